@@ -1,0 +1,54 @@
+"""The parts that a report is made of. All text in them is plain; renderers escape it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Facts(NamedTuple):
+    """Labels with their values."""
+
+    items: Sequence[tuple[str, str]]
+
+
+class Grid(NamedTuple):
+    """A table. `align` has an "l" or "r" for each column; by default only the first is on the left."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    align: str = ""
+
+    @property
+    def alignment(self) -> str:
+        return self.align or "l".ljust(len(self.header), "r")
+
+
+Block = Heading | Paragraph | Facts | Grid
+
+# Control characters, line separators, text-direction overrides and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that could drive a terminal or break a row."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.2f}"
+
+
+def percent_range(bounds: Sequence[float]) -> str:
+    return f"{percent(bounds[0])} – {percent(bounds[1])}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,32 @@
+"""Blocks as GitHub-flavoured Markdown."""
+
+import re
+from collections.abc import Iterable
+
+from qaeval.display.blocks import Block, Facts, Grid, Heading, printable
+
+# Markup, and the marks by which a bare address would turn into a link.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+
+
+def to_markdown(blocks: Iterable[Block]) -> str:
+    parts = []
+    for block in blocks:
+        if isinstance(block, Grid):
+            rule = "|" + "|".join(" :-- " if side == "l" else " --: " for side in block.alignment) + "|"
+            parts.append("\n".join([_row(block.header), rule, *map(_row, block.rows)]))
+        elif isinstance(block, Facts):
+            parts.append(
+                "\n".join(f"- **{_escaped(label)}**: {_escaped(value)}" for label, value in block.items)
+            )
+        else:
+            parts.append(("### " if isinstance(block, Heading) else "") + _escaped(block.text))
+    return "\n\n".join(parts)
+
+
+def _row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(map(_escaped, cells)) + " |"
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text))

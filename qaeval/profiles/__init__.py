@@ -1,0 +1,1 @@
+"""Profiles: the rules that turn a prediction and its references into scores."""

@@ -1,0 +1,88 @@
+"""The Profile value."""
+
+import dataclasses
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import Any, Literal, get_args
+
+from qaeval.errors import InputError, listed, quoted
+from qaeval.metrics.combining import Combine
+from qaeval.metrics.fscore import Scores
+from qaeval.metrics.overlap import Overlap
+from qaeval.profiles.fingerprint import fingerprint
+from qaeval.text.step import Step, TextFunction, as_step
+from qaeval.text.tokenizers import Tokenizer, words
+
+# Several spans that are all required, under a profile that has `compare_spans`.
+Answer = str | tuple[str, ...]
+# The tokens of each predicted span, those of each expected span, whether repeats count, and beta.
+SpanComparison = Callable[[Sequence[Sequence[str]], Sequence[Sequence[str]], bool, float], Scores]
+Unanswerable = Literal["empty", "zero", "error"]
+
+
+def check_choice(name: str, value: object, choices: object) -> None:
+    """Refuse a value that is not one of a Literal's."""
+    if value not in get_args(choices):
+        raise InputError(f"{name} must be one of {listed(get_args(choices))}, not {quoted(value)}.")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Profile:
+    """The rules for scoring an answer. docs/profiles.md describes each field."""
+
+    name: str = "custom"
+    steps: Sequence[TextFunction] = ()
+    tokenizer: Tokenizer = words
+    overlap: Overlap = "multiset"
+    empty_f1: float = 1.0
+    drop_empty_references: bool = False
+    unanswerable: Unanswerable = "empty"
+    no_answer: str = ""
+    all_or_nothing: Collection[str] = frozenset()
+    select_references: Callable[[Sequence[Answer]], Sequence[Answer]] | None = None
+    combine: Combine = "best"
+    compare_spans: SpanComparison | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("overlap", self.overlap, Overlap)
+        check_choice("combine", self.combine, Combine)
+        check_choice("unanswerable", self.unanswerable, Unanswerable)
+        if self.empty_f1 not in (0, 1):
+            raise InputError(f"empty_f1 must be 0 or 1, not {quoted(self.empty_f1)}.")
+        if not callable(self.tokenizer):
+            raise InputError("A tokenizer is a function from a str to a list of tokens.")
+        if callable(self.steps) or isinstance(self.all_or_nothing, str):
+            raise InputError("steps and all_or_nothing each take a list, even of one item.")
+        object.__setattr__(self, "steps", tuple(map(as_step, self.steps)))
+        object.__setattr__(self, "empty_f1", float(self.empty_f1))
+        object.__setattr__(self, "all_or_nothing", frozenset(self.all_or_nothing))
+
+    def replace(self, **changes: Any) -> "Profile":
+        """A copy with some fields changed."""
+        return dataclasses.replace(self, **changes)
+
+    @property
+    def pipeline(self) -> tuple[Step, ...]:
+        """`steps`, with their names."""
+        return tuple(map(as_step, self.steps))
+
+    @cached_property
+    def rules(self) -> str:
+        """A digest of every field but the name and the overlap, which a signature spells out."""
+        names = [field.name for field in dataclasses.fields(self) if field.name not in ("name", "overlap")]
+        return fingerprint([getattr(self, name) for name in names])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Profile):
+            return NotImplemented
+        return self is other or (self.name, self.overlap, self.rules) == (
+            other.name,
+            other.overlap,
+            other.rules,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.overlap, self.rules))
+
+    def __repr__(self) -> str:
+        return f"<Profile {self.name}: {', '.join(step.name for step in self.pipeline)}>"

@@ -1,0 +1,183 @@
+"""Applies a profile to one question, or to a batch of them."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain, compress
+from operator import and_, contains, not_
+from typing import Any
+
+from qaeval.errors import InputError
+from qaeval.metrics.combining import best, leave_one_out, mean
+from qaeval.metrics.fscore import PERFECT, ZERO, Scores
+from qaeval.metrics.overlap import contains_run, overlap_scores
+from qaeval.profiles.profile import Answer, Profile
+from qaeval.text.step import normalize_all
+from qaeval.text.tokenizers import EXHAUSTIVE
+
+
+def spans_of(answer: Answer) -> tuple[str, ...]:
+    return (answer,) if isinstance(answer, str) else answer
+
+
+class Scorer:
+    """A profile and a beta, made ready for the inner loop."""
+
+    def __init__(self, profile: Profile, beta: float = 1.0) -> None:
+        self.profile, self.beta = profile, beta
+        self._steps = profile.pipeline
+        self._functions = [step.function for step in self._steps]
+        self._multiset = profile.overlap == "multiset"
+        self._has_tokens = str.strip if profile.tokenizer in EXHAUSTIVE else profile.tokenizer
+        self._both_empty: Scores = PERFECT if profile.empty_f1 else (0.0, 1.0, 0.0, 0.0, 0.0)
+        self._stops_at_match = profile.combine == "best" and not profile.compare_spans
+        # With one span and beta 1, one reference holds every maximum.
+        self._best: Callable[[Sequence[Scores]], Scores] = best if profile.compare_spans or beta != 1 else max
+        self._combine = self._best if profile.combine == "best" else leave_one_out
+
+    def normalize(self, text: str) -> str:
+        for function in self._functions:
+            text = function(text)
+        return text
+
+    def tokens(self, answer: Answer) -> list[str]:
+        return [token for span in spans_of(answer) for token in self.profile.tokenizer(self.normalize(span))]
+
+    def select(self, references: Sequence[Answer]) -> Sequence[Answer]:
+        """The references that count. None of them means that the question is unanswerable."""
+        choose = self.profile.select_references
+        return choose(references) if choose else references
+
+    def score(self, prediction: Answer, references: Sequence[Answer]) -> Scores:
+        return self._score(prediction, self.select(references), self.normalize)
+
+    def score_all(
+        self, predictions: Sequence[Answer], references: Sequence[Sequence[Answer]]
+    ) -> list[Scores]:
+        """Score a batch, with the same results as `score`."""
+        if self.profile.select_references:
+            references = list(map(self.profile.select_references, references))
+        normalized = self.normalize_all(predictions)
+        rows: Sequence[int] = range(len(predictions))
+        if self._stops_at_match:
+            # A prediction that is one of its references is perfect, unless it normalizes to nothing.
+            has_tokens = map(bool, map(self._has_tokens, map(normalized.__getitem__, predictions)))  # type: ignore[arg-type]
+            is_perfect = map(and_, map(contains, references, predictions), has_tokens)
+            rows = list(compress(rows, map(not_, is_perfect)))
+        normalized |= self.normalize_all(list(chain.from_iterable(map(references.__getitem__, rows))))
+        scores, score, lookup = [PERFECT] * len(predictions), self._score, normalized.__getitem__
+        for row in rows:
+            scores[row] = score(predictions[row], references[row], lookup)
+        return scores
+
+    def normalize_all(self, answers: Sequence[Any]) -> dict[str, str]:
+        texts = chain.from_iterable(map(spans_of, answers)) if self.profile.compare_spans else answers
+        return normalize_all(self._steps, texts)
+
+    def contains_all(
+        self, predictions: Sequence[Answer], references: Sequence[Sequence[Answer]]
+    ) -> list[float]:
+        """1 where a reference's tokens stand together in the prediction."""
+        references = list(map(self.select, references))
+        normalized = self.normalize_all([*predictions, *chain.from_iterable(references)])
+
+        def tokens(answer: Answer) -> list[Sequence[str]]:
+            return [self.profile.tokenizer(normalized[span]) for span in spans_of(answer)]
+
+        def holds(predicted: list[Sequence[str]], reference: Answer) -> bool:
+            return all(any(contains_run(ours, theirs) for ours in predicted) for theirs in tokens(reference))
+
+        return [
+            float(any(holds(predicted, reference) for reference in set(choices)))
+            for predicted, choices in zip(map(tokens, predictions), references, strict=True)
+        ]
+
+    def agreement_all(self, references: Sequence[Sequence[Answer]]) -> list[Scores | None]:
+        """The mean of each reference's best scores against the others; None where there are not two."""
+        references = list(map(self.select, references))
+        lookup = self.normalize_all(list(chain.from_iterable(references))).__getitem__
+        return [self._agreement(choices, lookup) if len(choices) > 1 else None for choices in references]
+
+    def _agreement(self, references: Sequence[Any], normalize: Callable[[str], str]) -> Scores:
+        if self.profile.compare_spans:
+            rounds = [
+                best(self._compare_spans(answer, [*references[:index], *references[index + 1 :]], normalize))
+                for index, answer in enumerate(references)
+            ]
+            return mean(tuple(rounds))
+        texts = list(map(normalize, references))
+        scores = dict.fromkeys(texts, PERFECT)
+        for text in scores:
+            others = texts.copy()
+            others.remove(text)
+            if text not in others or not self._has_tokens(text):
+                scores[text] = self._best(self.compare(text, list(set(others))))
+        return mean(tuple(map(scores.__getitem__, texts)))
+
+    def _score(self, prediction: Any, references: Sequence[Any], normalize: Callable[[str], str]) -> Scores:
+        if not references:
+            return self._score_unanswerable(prediction)
+        if self.profile.compare_spans:
+            return self._combine(self._compare_spans(prediction, references, normalize))
+        prediction, references = normalize(prediction), list(map(normalize, references))
+        if self._stops_at_match:
+            if prediction in references and self._has_tokens(prediction):
+                return PERFECT
+            references = list(set(references))
+        return self._combine(self.compare(prediction, references))
+
+    def compare(self, prediction: str, references: Sequence[str]) -> list[Scores]:
+        """Score a normalized prediction against each normalized reference."""
+        profile = self.profile
+        predicted = profile.tokenizer(prediction)
+        if not predicted:
+            return self._compare_empty(prediction, references)
+        scores = overlap_scores(predicted, map(profile.tokenizer, references), self._multiset, self.beta)
+        if closed := profile.all_or_nothing:
+            pairs = zip(scores, references, strict=True)
+            scores = [ZERO if prediction in closed or other in closed else score for score, other in pairs]
+        if prediction in references:
+            scores = [
+                PERFECT if other == prediction else score
+                for score, other in zip(scores, references, strict=True)
+            ]
+        return scores
+
+    def _compare_empty(self, prediction: str, references: Sequence[str]) -> list[Scores]:
+        if self.profile.drop_empty_references:
+            references = list(filter(self._has_tokens, references)) or references
+        f1, _, precision, recall, f_beta = self._both_empty
+        return [
+            ZERO if self._has_tokens(other) else (f1, float(other == prediction), precision, recall, f_beta)
+            for other in references
+        ]
+
+    def _compare_spans(
+        self, prediction: Answer, references: Sequence[Answer], normalize: Callable[[str], str]
+    ) -> list[Scores]:
+        profile = self.profile
+        assert profile.compare_spans
+
+        def tokens(answer: Answer) -> list[Sequence[str]]:
+            return [profile.tokenizer(normalize(span)) for span in spans_of(answer)]
+
+        predicted = tokens(prediction)
+        return [
+            profile.compare_spans(predicted, tokens(reference), self._multiset, self.beta)
+            for reference in references
+        ]
+
+    def _score_unanswerable(self, prediction: Answer) -> Scores:
+        profile = self.profile
+        if profile.unanswerable == "error":
+            raise InputError(f"references: {no_references_message(profile)}")
+        if profile.unanswerable == "zero":
+            return ZERO
+        if profile.no_answer:
+            return PERFECT if prediction == profile.no_answer else ZERO
+        return ZERO if self.tokens(prediction) else self._both_empty
+
+
+def no_references_message(profile: Profile) -> str:
+    return (
+        f"the question has no references, and the {profile.name} profile does not score unanswerable "
+        "questions. Use one that does, such as squad-v2 or standard."
+    )

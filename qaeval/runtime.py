@@ -1,0 +1,42 @@
+"""What long work needs from the interpreter: a progress bar, and a pause in garbage collection."""
+
+import gc
+import sys
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
+from time import monotonic
+from typing import TypeVar
+
+Batch = TypeVar("Batch", bound=Sized)
+
+_QUIET_SECONDS = 0.5
+
+
+def with_progress(batches: Iterable[Batch], label: str, total: int | None = None) -> Iterator[Batch]:
+    """Pass batches through. If they take a while, count their rows on a terminal's standard error."""
+    remaining, started, done = iter(batches), monotonic(), 0
+    for batch in remaining:
+        yield batch
+        done += len(batch)
+        if monotonic() - started > _QUIET_SECONDS and sys.stderr and sys.stderr.isatty():
+            break
+    else:
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, total=total, initial=done, unit=" rows", unit_scale=True, leave=False) as bar:
+        for batch in remaining:
+            yield batch
+            bar.update(len(batch))
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Rows hold no cycles, yet the collector's passes over them would double the time to read them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,91 @@
+"""Steps that give one form to text that can be written in several."""
+
+import re
+import unicodedata
+from functools import partial
+
+from qaeval.text.characters import CharacterMap, has_property, unicode_pattern
+from qaeval.text.step import SEPARATOR, Step, joinable
+
+# NFKC would turn 10⁹ into 109 and 1½ into 11⁄2.
+_KEPT_FORMS = ("<super>", "<sub>", "<fraction>")
+_COMBINING = r"\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f"
+_ACCENTS_ON_ASCII = re.compile(rf"[{_COMBINING}](?<=[a-zA-Z].)[{_COMBINING}]*")
+_ASCII_CONTROLS = dict.fromkeys(code for code in [*range(1, 32), 127] if not chr(code).isspace())
+
+
+def _visible(character: str) -> str:
+    if character == SEPARATOR or character.isspace():
+        return character
+    return "" if has_property(character, r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}]") else character
+
+
+def _compatible(character: str) -> str:
+    if unicodedata.decomposition(character).startswith(_KEPT_FORMS):
+        return character
+    # NFKC makes this a space and an accent, but it is typed as an apostrophe.
+    return "'" if character == "´" else unicodedata.normalize("NFKC", character)
+
+
+def _ascii_letter(character: str) -> str:
+    if not has_property(character, r"[\p{Latin}&&\p{L}--\p{Lm}]"):
+        return character
+    from unidecode import unidecode
+
+    letters = unidecode(character)
+    # Unidecode spells a few letters with marks (ə as @), and some small ones as capitals.
+    if not letters.isalpha():
+        return character
+    return letters if character.isupper() else letters.lower()
+
+
+_VISIBLE = CharacterMap(_visible)
+_COMPATIBLE = CharacterMap(_compatible)
+_ASCII_LETTERS = CharacterMap(_ascii_letter)
+
+
+def _drop_invisible_joined(texts: str) -> str:
+    return texts.translate(_ASCII_CONTROLS) if texts.isascii() else _VISIBLE.apply(texts)
+
+
+def _drop_invisible(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
+    return _drop_invisible_joined(text.replace(SEPARATOR, ""))
+
+
+def _fold_compatibility(text: str) -> str:
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    return unicodedata.normalize("NFC", _COMPATIBLE.apply(text))
+
+
+def _casefold(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())
+
+
+def _lowercase_turkish_i(text: str) -> str:
+    return text.replace("I", "ı").replace("İ", "i")
+
+
+def _fold_latin(text: str) -> str:
+    return text if text.isascii() else _ACCENTS_ON_ASCII.sub("", _ASCII_LETTERS.apply(text))
+
+
+def _transliterate(text: str) -> str:
+    from unidecode import unidecode
+
+    return unidecode(unicode_pattern(r"\p{Cs}").sub("", text))
+
+
+def unicode_form(form: str) -> Step:
+    """A step that applies one of Unicode's normalization forms."""
+    return joinable(form, partial(unicodedata.normalize, form))  # type: ignore[arg-type]
+
+
+drop_invisible = Step("drop invisible characters", _drop_invisible, _drop_invisible_joined)
+fold_compatibility = joinable("fold compatibility forms", _fold_compatibility)
+casefold = joinable("case-fold", _casefold)
+lowercase_turkish_i = joinable("lower-case Turkish I", _lowercase_turkish_i)
+fold_latin = joinable("fold Latin letters to ASCII", _fold_latin)
+transliterate = Step("transliterate", _transliterate)

@@ -1,0 +1,110 @@
+"""Ways to find the answer in a language model's reply. Each gives None where it finds none."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from qaeval.errors import InputError, listed, quoted
+
+Finder = Callable[[str], str | None]
+
+_REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
+_ANSWER_TAG = re.compile(r"<answer>((?:(?!</?answer>).)*+)(?:</answer>|\Z)", re.IGNORECASE | re.DOTALL)
+_ANSWER_PREFIX = re.compile(r"\banswer[*_ ]{0,3}[:：][*_]*", re.IGNORECASE)
+_BRACE = re.compile(r"(?<!\\)[{}]")
+_LATEX_TEXT = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]*)\}")
+_JSON_OBJECT = re.compile(r'\{\s*"')
+# Each try may read to the end of the reply, so their number is bounded.
+_JSON_TRIES = 100
+
+
+def drop_reasoning(reply: str) -> str:
+    """Remove reasoning blocks, also one that is cut off, or that the chat template opened."""
+    kept: list[str] = []
+    start, depth = 0, 0
+    for tag in _REASONING_TAG.finditer(reply):
+        if not tag[1]:
+            kept += [] if depth else [reply[start : tag.start()]]
+            depth += 1
+        elif depth:
+            depth -= 1
+        else:
+            kept.clear()
+        start = tag.end()
+    return " ".join(kept if depth else [*kept, reply[start:]]).strip()
+
+
+def answer_tag(reply: str) -> str | None:
+    """The last <answer> element. Its closing tag may be missing, as it is often the stop sequence."""
+    answers = _ANSWER_TAG.findall(reply)
+    return str(answers[-1]) if answers else None
+
+
+def boxed(reply: str) -> str | None:
+    _, marker, rest = reply.rpartition("\\boxed{")
+    depth = 1
+    for brace in _BRACE.finditer(rest if marker else ""):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return _LATEX_TEXT.sub(r"\1", rest[: brace.start()])
+    return None
+
+
+def first_line(reply: str) -> str:
+    return reply.lstrip().partition("\n")[0]
+
+
+def answer_prefix(reply: str) -> str | None:
+    *before, after = _ANSWER_PREFIX.split(reply)
+    return first_line(after) if before else None
+
+
+def json_field(path: str, reply: str) -> str | None:
+    """A field of the last JSON object that has it, whatever prose or code fence surrounds the object."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+    answer, position = None, 0
+    for _ in range(_JSON_TRIES):
+        if not (opening := _JSON_OBJECT.search(reply, position)):
+            break
+        position = opening.end()
+        with suppress(ValueError, RecursionError, KeyError, TypeError):
+            value, position = decoder.raw_decode(reply, opening.start())
+            for key in path.split("."):
+                value = value[key]
+            if not isinstance(value, list | dict):
+                answer = "" if value is None else str(value)
+    return answer
+
+
+def last_match(pattern: re.Pattern[str], reply: str) -> str | None:
+    matches = list(pattern.finditer(reply))
+    if not matches:
+        return None
+    groups = matches[-1].groups() or (matches[-1][0],)
+    return next((group for group in groups if group is not None), "")
+
+
+_FINDERS: dict[str, Finder] = {
+    "reply": str,
+    "answer-tag": answer_tag,
+    "boxed": boxed,
+    "answer-prefix": answer_prefix,
+    "first-line": first_line,
+}
+
+
+def finder(name: str) -> Finder:
+    kind, _, argument = name.partition(":")
+    if name in _FINDERS:
+        return _FINDERS[name]
+    if kind == "json" and argument:
+        return partial(json_field, argument)
+    if kind == "regex" and argument:
+        try:
+            return partial(last_match, re.compile(argument))
+        except (re.error, OverflowError) as error:
+            raise InputError(f"The pattern {quoted(argument)} is not valid: {error}.") from None
+    known = listed([*_FINDERS, "json:FIELD", "regex:PATTERN"])
+    raise InputError(f"No extraction is named {quoted(name)}. Choose from {known}.")

@@ -1,0 +1,85 @@
+"""A normalization step, and how to run steps over many texts at once."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, filterfalse, groupby
+
+from qaeval.errors import InputError
+
+TextFunction = Callable[[str], str]
+
+# Neither a letter, a space nor punctuation, so that most rules take it for the end of a text unaided.
+SEPARATOR = "\0"
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """A named function from text to text.
+
+    `joined` does the same to many texts joined by SEPARATOR. One pass over one long string
+    is several times faster than a call for each short one.
+    """
+
+    name: str
+    function: TextFunction
+    joined: TextFunction | None = None
+
+    def __call__(self, text: str) -> str:
+        return self.function(text)
+
+    def __repr__(self) -> str:
+        return f"<step {self.name}>"
+
+
+def joinable(name: str, function: TextFunction) -> Step:
+    """A step whose function keeps SEPARATOR and treats it as the end of a text."""
+    return Step(name, function, function)
+
+
+def substitution(name: str, pattern: str, replacement: str) -> Step:
+    """A step that replaces a pattern of Python's `re`, which must not match across SEPARATOR."""
+    return joinable(name, partial(re.compile(pattern).sub, replacement))
+
+
+def as_step(function: TextFunction) -> Step:
+    """Wrap a user's function, which is then called on one text at a time."""
+    if isinstance(function, Step):
+        return function
+    if not callable(function):
+        raise InputError(f"A step is a function from str to str, not a {type(function).__name__}.")
+    name = getattr(function, "__name__", type(function).__name__)
+    return Step(name, partial(_checked, name, function))
+
+
+def _checked(name: str, function: Callable[[str], object], text: str) -> str:
+    result = function(text)
+    if not isinstance(result, str):
+        raise InputError(f"The step {name} returned a {type(result).__name__}. It must return a str.")
+    return result
+
+
+def normalize_all(steps: Sequence[Step], texts: Iterable[str]) -> dict[str, str]:
+    """Map each distinct text to what the steps make of it."""
+    normalized = dict.fromkeys(texts, "")
+    # One wide character would take a whole joined string off the fast paths for ASCII.
+    narrow = list(filter(str.isascii, normalized))
+    wide = list(filterfalse(str.isascii, normalized)) if len(narrow) < len(normalized) else []
+    normalized.update(zip(narrow + wide, chain(_run(steps, narrow), _run(steps, wide)), strict=True))
+    return normalized
+
+
+def _run(steps: Sequence[Step], texts: list[str]) -> list[str]:
+    if not texts:
+        return texts
+    for can_join, group in groupby(steps, lambda step: step.joined is not None):
+        joined = SEPARATOR.join(texts) if can_join else ""
+        if can_join and joined.count(SEPARATOR) == len(texts) - 1:
+            for step in group:
+                joined = (step.joined or step.function)(joined)
+            texts = joined.split(SEPARATOR)
+        else:
+            for step in group:
+                texts = list(map(step.function, texts))
+    return texts

@@ -1,0 +1,43 @@
+"""Tokenizers: a normalized text in, its tokens out."""
+
+from collections.abc import Callable, Sequence
+
+from qaeval.text.characters import UNSPACED, unicode_pattern
+from qaeval.text.step import joinable
+
+Tokenizer = Callable[[str], Sequence[str]]
+
+words: Tokenizer = str.split
+
+_UNSPACED_WITH_MARKS = rf"{UNSPACED}\p{{M}}*+"
+_TOKEN = rf"{_UNSPACED_WITH_MARKS}|[^\s{UNSPACED}]+"
+_IDLE_SPACE = rf" (?:(?=[{UNSPACED}--\p{{M}}])|(?<={UNSPACED}\p{{M}}* )(?!\p{{M}}))"
+
+
+def characters(text: str) -> list[str]:
+    """Every code point but white space."""
+    return list("".join(text.split()))
+
+
+def words_or_characters(text: str) -> list[str]:
+    """Words; in scripts written without spaces, each character with its marks."""
+    return text.split() if text.isascii() else unicode_pattern(_TOKEN).findall(text)
+
+
+def _close_up_unspaced(text: str) -> str:
+    return text if text.isascii() else unicode_pattern(_IDLE_SPACE).sub("", text)
+
+
+# A space where `words_or_characters` cuts anyway must not decide an exact match.
+close_up_unspaced = joinable("close up unspaced scripts", _close_up_unspaced)
+
+# These find a token in any text that is not blank, which spares running them to find out.
+EXHAUSTIVE = (words, characters, words_or_characters)
+
+
+def is_mostly_unspaced(text: str) -> bool:
+    """Whether most of the letters are of scripts written without spaces."""
+    if text.isascii():
+        return False
+    letters = "".join(filter(str.isalpha, text))
+    return 2 * len(unicode_pattern(UNSPACED + "+").sub("", letters)) < len(letters)
