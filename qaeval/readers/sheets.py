@@ -1,0 +1,71 @@
+"""Rows of cells under a header, as CSV and xlsx files have them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, compress, islice
+
+from qaeval import limits
+from qaeval.errors import InputError
+from qaeval.readers.names import canonical, distinct_names, role_name
+from qaeval.readers.table import SAMPLE_ROWS, Table
+
+HEADER_SEARCH_ROWS = 30
+
+Row = Sequence[str]
+
+
+def known_names(row: Row, known: Collection[str]) -> int:
+    return sum(len(cell) < 200 and (canonical(cell) in known or role_name(cell) in known) for cell in row)
+
+
+def header_index(rows: Sequence[Row], known: Collection[str]) -> int:
+    """Find the header below any title: the first row of full width that has a known column name."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual = Counter(count for count in filled if count).most_common(1)[0][0] if any(filled) else 0
+    named = [index for index, row in enumerate(rows) if known_names(row, known)]
+    wide = [index for index, count in enumerate(filled) if count >= min(usual, 2) and count]
+    # A known name further down is data if the row above it could not be a title.
+    heading = [index for index in named if filled[index] >= max(filled[:index], default=0)]
+    return next(chain((index for index in heading if index in wide), heading, wide), 0)
+
+
+def sheet_batches(name: str, rows: Iterator[Row], known: Collection[str], *, padded: bool) -> Iterator[Table]:
+    """Yield the rows under the header, without the blank ones. `padded` rows may stop short."""
+    top = list(islice(rows, HEADER_SEARCH_ROWS))
+    if not top:
+        return
+    index = header_index(top, known)
+    header = [cell.strip() for cell in top[index]]
+    if len(header) > limits.COLUMNS:
+        raise InputError(f"{name}: more than the limit of {limits.COLUMNS:,} columns.")
+    width = max((position + 1 for position, cell in enumerate(header) if cell), default=0)
+    names = distinct_names(cell or f"column {position + 1}" for position, cell in enumerate(header))
+    rows, start, size = chain(top[index + 1 :], rows), index + 2, SAMPLE_ROWS
+    while batch := list(islice(rows, size)):
+        numbers: Sequence[int] = range(start, start + len(batch))
+        start, size = start + len(batch), 4 * SAMPLE_ROWS
+        if not all(is_filled := list(map(str.strip, map("".join, batch)))):
+            batch, numbers = list(compress(batch, is_filled)), list(compress(numbers, is_filled))
+        if set(map(len, batch)) - {len(names)}:
+            fit = zip(batch, numbers, strict=True)
+            batch = [
+                _fitted(f"{name}, row {number}", row, 0 if padded else width, len(names))
+                for row, number in fit
+            ]
+        if batch:
+            columns = dict(zip(names, map(list, zip(*batch, strict=True)), strict=True))
+            yield Table(name, columns, len(batch), numbers, is_sheet=True)
+
+
+def _fitted(place: str, row: Row, least: int, width: int) -> Row:
+    if len(row) < least:
+        raise InputError(
+            f"{place}: it has {len(row)} cells, but the header has {least}. "
+            "The file may be cut off; if not, keep the separator of an empty cell."
+        )
+    if least and any(map(str.strip, row[width:])):
+        raise InputError(
+            f"{place}: it has {len(row)} cells, but the header has {width}. "
+            "Put double quotes around a cell that holds the separator."
+        )
+    return [*row[:width], *[""] * (width - len(row))]

@@ -1,0 +1,133 @@
+"""Whole columns as ids, answers, references or numbers, checked in every row.
+
+Each function first asks, at C speed, whether the column is clean already.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from qaeval import limits
+from qaeval.errors import InputError, option, quoted
+from qaeval.readers import cells
+from qaeval.readers.columns import field, first_repeat, in_arrow
+from qaeval.readers.gather import column_at
+from qaeval.readers.table import BATCH_ROWS, Absent, Column, Table
+
+
+def convert(table: Table, column: Column, read: Callable[[Any], Any], ids: Column | None = None) -> list[Any]:
+    """Read each cell, and name the place of the first that cannot be read."""
+    converted: list[Any] = []
+    try:
+        for cell in column:
+            converted.append(read(cell))
+    except cells.BadCell as problem:
+        raise table.error(len(converted), str(problem), ids) from None
+    return converted
+
+
+def _are_texts(column: Column, flatten: Callable[[Column], Iterable[Any]] = iter) -> bool:
+    """Whether all are strings within the limit. `join` checks types faster than anything else."""
+    try:
+        for start in range(0, len(column), BATCH_ROWS):
+            texts = list(flatten(column[start : start + BATCH_ROWS]))
+            if len("".join(texts)) > limits.ANSWER_CHARACTERS < max(map(len, texts), default=0):
+                return False
+    except TypeError:
+        return False
+    return True
+
+
+def read_ids(table: Table, paths: Sequence[str]) -> Column | None:
+    """The ids, which must be distinct. A key of several columns is their texts joined by slashes."""
+    parts = [_id_texts(table, column_at(table, path)) for path in paths]
+    if not parts:
+        return None
+    ids = parts[0] if len(parts) == 1 else list(map("/".join, zip(*parts, strict=True)))
+    if repeat := first_repeat(ids):
+        first, second = map(table.position, repeat)
+        raise InputError(
+            f"{table.name}: the id {quoted(ids[repeat[0]])} is repeated, in {first} and {second}. "
+            f"Remove one, or make a key of several columns by repeating {option('id_column')}."
+        )
+    return ids
+
+
+def _id_texts(table: Table, column: Column) -> Column:
+    if in_arrow(column):
+        texts = column.as_texts(allow_nulls=False)
+        return convert(table, column, cells.identifier) if texts is None else texts
+    if _are_texts(column):
+        # A space beside an id is a slip in a file that people type, and data anywhere else.
+        column = list(map(str.strip, column)) if table.is_sheet else column
+        if all(column):
+            return column
+    elif set(map(type, column)) == {int}:
+        return list(map(str, column))
+    return convert(table, column, cells.identifier)
+
+
+def read_texts(
+    table: Table, column: Column, ids: Column | None, read: Callable[[Any], Any] = cells.text
+) -> Column:
+    """A column of answers. `read` deals with whatever is not a plain string."""
+    if in_arrow(column):
+        texts = column.as_texts(allow_nulls=True)
+        return convert(table, column, read, ids) if texts is None else texts
+    return column if _are_texts(column) else convert(table, column, read, ids)
+
+
+def read_numbers(table: Table, column: Column, noun: str, ids: Column | None = None) -> list[float]:
+    return convert(table, column, partial(cells.number, noun=noun), ids)
+
+
+def read_references(
+    table: Table, paths: Sequence[str], ids: Column | None, *, multi_span: bool, keep_blank: bool
+) -> Column:
+    """Each row's alternatives, from one column or several. A blank cell holds none, unless `keep_blank`."""
+    keep_blank = keep_blank and len(paths) == 1
+
+    def read(cell: Any) -> list[Any]:
+        if isinstance(cell, str):
+            if not keep_blank and not cell.strip():
+                return []
+            if (written := cells.written_list(cell)) is None:
+                return [cells.text(cell, "reference")]
+            cell = written
+        elif cell is Absent and len(paths) > 1:
+            return []
+        if (
+            type(cell) is list
+            and set(map(type, cell)) == {str}
+            and max(map(len, cell)) <= limits.ANSWER_CHARACTERS
+        ):
+            return cell
+        return cells.references(cell, multi_span=multi_span)
+
+    parts = []
+    for path in paths:
+        column = column_at(table, path)
+        clean = _text_lists(column)
+        parts.append(convert(table, column, read, ids) if clean is None else clean)
+    return (
+        parts[0] if len(parts) == 1 else [list(chain.from_iterable(row)) for row in zip(*parts, strict=True)]
+    )
+
+
+def _text_lists(column: Column) -> Column | None:
+    """The column as lists of strings, if it is that, or SQuAD's objects of such lists, or plain strings."""
+    first = column[0] if len(column) else None
+    if type(first) is dict and first.keys() <= {"text", "answer_start", "answer_end"}:
+        column = field(column, "text")
+    if in_arrow(column):
+        return column if column.is_text_lists() else None
+    if type(first) is str:
+        if not _are_texts(column) or not {"", "[", "{"}.isdisjoint([cell.lstrip()[:1] for cell in column]):
+            return None
+        return [[cell] for cell in column]
+    return (
+        column
+        if set(map(type, column)) <= {list, tuple} and _are_texts(column, chain.from_iterable)
+        else None
+    )
