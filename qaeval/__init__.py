@@ -1,0 +1,50 @@
+"""Exact match and token F1 for question answering, identical to the official scorers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from qaeval.errors import InputError
+from qaeval.version import __version__
+
+if TYPE_CHECKING:
+    from qaeval.api.evaluating import evaluate as evaluate
+    from qaeval.api.evaluating import macro_average as macro_average
+    from qaeval.api.pairs import contains as contains
+    from qaeval.api.pairs import exact_match as exact_match
+    from qaeval.api.pairs import explain as explain
+    from qaeval.api.pairs import normalize as normalize
+    from qaeval.api.pairs import score as score
+    from qaeval.api.pairs import token_f1 as token_f1
+    from qaeval.api.resolving import get_profile as get_profile
+    from qaeval.profiles.profile import Profile as Profile
+    from qaeval.readers.layouts import Layout as Layout
+    from qaeval.scoring.benchmark import Benchmark as Benchmark
+    from qaeval.scoring.explanation import Explanation as Explanation
+    from qaeval.scoring.explanation import Score as Score
+    from qaeval.scoring.result import Result as Result
+
+# Each name is imported when first used, so that a program pays only for the parts it calls.
+_HOMES = {
+    "api.evaluating": "evaluate macro_average",
+    "api.pairs": "contains exact_match explain normalize score token_f1",
+    "api.resolving": "get_profile",
+    "profiles.profile": "Profile",
+    "readers.layouts": "Layout",
+    "scoring.benchmark": "Benchmark",
+    "scoring.explanation": "Explanation Score",
+    "scoring.result": "Result",
+}
+_MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
+
+__all__ = ["InputError", "__version__", *_MODULES]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module 'qaeval' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"qaeval.{_MODULES[name]}"), name)
+        return value
+
+    def __dir__():
+        return __all__

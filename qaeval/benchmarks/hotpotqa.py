@@ -1,0 +1,113 @@
+"""HotpotQA: no partial credit on yes and no, supporting facts, and joint scores."""
+
+from collections.abc import Iterator
+from operator import mul
+from typing import Any
+
+from qaeval.benchmarks.squad import SQUAD
+from qaeval.metrics.combining import sum_in_order
+from qaeval.metrics.fscore import EXACT_MATCH, F1, PRECISION, RECALL, ZERO, Scores, f_beta, from_counts
+from qaeval.readers.layouts import Layout
+from qaeval.readers.table import Record, Source, is_record
+from qaeval.scoring.benchmark import Benchmark
+from qaeval.scoring.inputs import Unanswered
+from qaeval.scoring.result import Result
+
+_KEYS = {"em": "exact_match", "f1": "f1", "prec": "precision", "recall": "recall"}
+_POSITIONS = {"exact_match": EXACT_MATCH, "f1": F1, "precision": PRECISION, "recall": RECALL}
+
+Facts = list[tuple[Any, ...]] | None
+
+
+def _facts(cell: Any) -> Facts:
+    if cell is None:
+        return None
+    pairs = zip(cell["title"], cell["sent_id"], strict=True) if is_record(cell) else cell
+    return list(dict.fromkeys((title, index) for title, index in pairs))
+
+
+def _gold_rows(source: Source) -> Iterator[Record]:
+    for item in source.records():
+        row = {name: cell for name, cell in item.items() if name not in ("_id", "answer", "context")}
+        row |= {
+            "id": item["_id" if "_id" in item else "id"],
+            "references": [item["answer"]] if "answer" in item else [],
+        }
+        yield row | (
+            {"supporting_facts": _facts(item["supporting_facts"])} if "supporting_facts" in item else {}
+        )
+
+
+def _prediction_rows(source: Source) -> Iterator[Record]:
+    answers, facts = source.content["answer"], source.content.get("sp", {})
+    for key in {**answers, **facts}:
+        yield {
+            "id": key,
+            "prediction": answers.get(key, Unanswered),
+            "predicted_facts": _facts(facts.get(key)),
+        }
+
+
+def _fact_scores(predicted: Facts, expected: Facts) -> Scores:
+    if predicted is None or not isinstance(expected, list):
+        return ZERO
+    shared = len(set(predicted).intersection(expected))
+    f1, _, precision, recall, _ = from_counts(shared, len(predicted), len(expected), 1.0)
+    return f1, float(shared == len(predicted) == len(expected)), precision, recall, f1
+
+
+class HotpotQa(Benchmark):
+    profile = SQUAD.replace(name="hotpotqa", all_or_nothing=["yes", "no", "noanswer"])
+    description = "HotpotQA: the yes/no rule, supporting facts, joint scores."
+    gold_layouts = (
+        Layout(
+            "HotpotQA's layout",
+            lambda source: (
+                source.has("id", "supporting_facts")
+                or (
+                    source.has("_id")
+                    and (source.has("supporting_facts") or source.first("type") in ("bridge", "comparison"))
+                )
+            ),
+            _gold_rows,
+        ),
+        Layout(
+            "HotpotQA's layout", lambda source: source.has("_id", "answer"), _gold_rows, distinctive=False
+        ),
+    )
+    prediction_layouts = (
+        Layout("HotpotQA's layout", lambda source: is_record(source.content["answer"]), _prediction_rows),
+    )
+    needs = ("supporting_facts", "predicted_facts")
+    metrics = ("exact_match", "f1", "precision", "recall")
+
+    def extra_scores(self, result: Result) -> dict[str, list[float]]:
+        columns = result.table.columns
+        if "supporting_facts" not in columns:
+            return {}
+        facts = list(
+            map(
+                _fact_scores,
+                columns.get("predicted_facts", [None] * result.count),
+                columns["supporting_facts"],
+            )
+        )
+        scores = {f"sp_{metric}": [row[position] for row in facts] for metric, position in _POSITIONS.items()}
+        for metric in _POSITIONS:
+            scores[f"joint_{metric}"] = list(map(mul, result.scores[metric], scores[f"sp_{metric}"]))
+        return scores | {"joint_f1": list(map(f_beta, scores["joint_precision"], scores["joint_recall"]))}
+
+    def headline(self, result: Result) -> dict[str, float]:
+        return {metric: result.mean(metric) for metric in self._defined(result).values()}
+
+    def official(self, result: Result) -> dict[str, Any]:
+        return {
+            key: sum_in_order(result.scores[metric]) / result.count
+            for key, metric in self._defined(result).items()
+        }
+
+    def _defined(self, result: Result) -> dict[str, str]:
+        names = {
+            prefix + key: prefix + metric for prefix in ("", "sp_", "joint_") for key, metric in _KEYS.items()
+        }
+        return {key: metric for key, metric in names.items() if metric in result.scores}

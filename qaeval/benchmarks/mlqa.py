@@ -1,0 +1,36 @@
+"""MLQA: SQuAD's rules with Unicode punctuation, each language's articles, and Chinese by character."""
+
+import re
+import unicodedata
+
+from qaeval.benchmarks.parts import ARTICLES, article_steps
+from qaeval.benchmarks.squad import SQUAD, SquadOutput
+from qaeval.text import collapse_whitespace, delete_ascii_punctuation, lowercase
+from qaeval.text.characters import CharacterMap
+from qaeval.text.step import joinable
+
+# By Python's Unicode tables, as in the official scorer; those of `regex` may be newer.
+_PUNCTUATION = CharacterMap(lambda character: "" if unicodedata.category(character)[0] == "P" else character)
+
+
+def _delete_unicode_punctuation(text: str) -> str:
+    return text if text.isascii() else _PUNCTUATION.apply(text)
+
+
+def _space_ideographs(text: str) -> str:
+    return " ".join(re.split("([\u4e00-\u9fa5])", text))
+
+
+class Mlqa(SquadOutput):
+    description = "MLQA; name the language of the answers."
+    variants = ("ar", "de", "en", "es", "hi", "vi", "zh")
+
+    def __init__(self, language: str) -> None:
+        steps = [
+            lowercase,
+            delete_ascii_punctuation,
+            joinable("delete Unicode punctuation", _delete_unicode_punctuation),
+        ]
+        steps += article_steps(language, ARTICLES)
+        steps += [joinable("part ideographs", _space_ideographs)] if language == "zh" else []
+        self.profile = SQUAD.replace(name=f"mlqa:{language}", steps=[*steps, collapse_whitespace])

@@ -1,0 +1,70 @@
+"""Parts that several benchmarks are built from."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+
+from qaeval.metrics.combining import sum_in_order
+from qaeval.scoring.result import MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Result, raw_column
+from qaeval.text import remove_words
+from qaeval.text.step import Step, substitution
+
+# The lists that MLQA's and MKQA's scorers share.
+ARTICLES = {
+    "de": "ein eine einen einem eines einer der die das den dem des",
+    "en": "a an the",
+    "es": "un una unos unas el la los las",
+    "vi": "của là cái chiếc những",
+}
+
+
+def article_steps(language: str, articles: dict[str, str]) -> list[Step]:
+    if language == "ar":
+        # The scorers cut the Arabic article out of the middle of a word too.
+        return [substitution("remove articles", "ال", " ")]
+    return [remove_words(articles[language])] if language in articles else []
+
+
+def percentage(values: Sequence[float]) -> float:
+    """A mean from 0 to 100, in the official scorers' order of operations."""
+    return 100.0 * sum_in_order(values) / len(values)
+
+
+def equal_group_weights(groups: Sequence[Hashable], left_out: Iterable[Hashable] = ()) -> list[float]:
+    """Weights under which a total is the unweighted mean of the groups' means."""
+    weights = {group: 1 / size for group, size in Counter(groups).items()} | dict.fromkeys(left_out, 0.0)
+    return [weights[group] for group in groups]
+
+
+def no_answer_ranking(result: Result) -> tuple[list[int], list[float]]:
+    """The rows that have a prediction, in the order their no-answer scores came in, and those scores."""
+    columns = result.table.columns
+    rows = [row for row, is_missing in enumerate(columns[MISSING]) if not is_missing]
+    if NO_ANSWER_SCORE not in columns:
+        return rows, [0.0] * len(rows)
+    rows.sort(key=columns[NO_ANSWER_ORDER].__getitem__)
+    return rows, list(map(columns[NO_ANSWER_SCORE].__getitem__, rows))
+
+
+def raw_scores(result: Result, metric: str) -> Sequence[float]:
+    return result.table.columns.get(raw_column(metric), result.scores[metric])
+
+
+def official_threshold_search(result: Result, metric: str) -> tuple[float, float]:
+    """SQuAD 2.0's best total, from 0 to 100, and its threshold.
+
+    It can stop inside a tie, and counts any non-empty prediction as an answer, even a space.
+    """
+    from qaeval.metrics.sweep import sweep
+
+    rows, no_answer = no_answer_ranking(result)
+    raw, answerable, predictions = (
+        raw_scores(result, metric),
+        result.answerable,
+        list(result.column("prediction")),
+    )
+    gains = [raw[row] if answerable[row] else -float(bool(predictions[row])) for row in rows]
+    start = sum(not answerable[row] for row in rows)
+    thresholds, _, (totals,) = sweep(no_answer, [gains], start=start, split_ties=True)
+    if not rows or totals.max() <= start:
+        return 100.0 * start / result.count, 0.0
+    return 100.0 * float(totals.max()) / result.count, float(thresholds[totals.argmax()])

@@ -1,0 +1,1 @@
+"""What each command shows, and the files that it writes."""

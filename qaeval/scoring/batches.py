@@ -1,0 +1,89 @@
+"""Scores aligned columns a batch at a time, in this process or in several."""
+
+import struct
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import starmap
+
+from qaeval.errors import InputError
+from qaeval.metrics.fscore import SCORE_NAMES
+from qaeval.profiles.profile import Profile
+from qaeval.profiles.scorer import Scorer
+from qaeval.readers.table import Column
+from qaeval.runtime import collection_paused, with_progress
+from qaeval.scoring.settings import Settings
+
+# Small enough that a batch's strings stay in the processor's cache.
+_BATCH_ROWS = 2048
+_WORKER_ROWS = 16 * _BATCH_ROWS
+
+_pack = struct.Struct(f"{len(SCORE_NAMES)}d").pack
+
+
+class _Scored:
+    def __init__(self, packed: bytes, contains: list[float]) -> None:
+        self.packed, self.contains = packed, contains
+
+    def __len__(self) -> int:
+        return len(self.packed) // (8 * len(SCORE_NAMES))
+
+
+def score_columns(settings: Settings, predictions: Column, references: Column) -> "dict[str, array[float]]":
+    contains, workers = settings.contains, settings.workers
+    score = partial(_score, settings.profile, settings.beta, contains)
+    slices = _slices(predictions, references, _WORKER_ROWS)
+    is_parallel = workers > 1 and len(predictions) > _WORKER_ROWS
+    scored = _in_processes(score, slices, workers) if is_parallel else starmap(score, slices)
+    columns = {name: array("d") for name in [*SCORE_NAMES, *(["contains"] if contains else [])]}
+    for batch in with_progress(scored, "scoring", len(predictions)):
+        values = array("d", batch.packed)
+        for offset, name in enumerate(SCORE_NAMES):
+            columns[name] += values[offset :: len(SCORE_NAMES)]
+        if contains:
+            columns["contains"].extend(batch.contains)
+    return columns
+
+
+def _slices(predictions: Column, references: Column, size: int) -> Iterator[tuple[Column, Column]]:
+    for start in range(0, len(predictions), size):
+        yield predictions[start : start + size], references[start : start + size]
+
+
+def _score(profile: Profile, beta: float, contains: bool, predictions: Column, references: Column) -> _Scored:
+    scorer, packed, found = Scorer(profile, beta), [], []
+    with collection_paused():
+        for answers, choices in _slices(predictions, references, _BATCH_ROWS):
+            answers, choices = list(answers), list(choices)
+            packed.append(b"".join(starmap(_pack, scorer.score_all(answers, choices))))
+            found += scorer.contains_all(answers, choices) if contains else []
+    return _Scored(b"".join(packed), found)
+
+
+def _in_processes(
+    score: Callable[[Column, Column], _Scored], slices: Iterable[tuple[Column, Column]], workers: int
+) -> Iterator[_Scored]:
+    import pickle
+    import signal
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+    try:
+        pickle.dumps(score)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise InputError(
+            "The profile cannot be sent to workers. "
+            "Define its functions at the top level of a module, or use workers=1."
+        ) from None
+    # Only this process answers an interrupt; the workers end when the pool is shut down.
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    running: deque[Future[_Scored]] = deque()
+    try:
+        for predictions, references in slices:
+            running.append(pool.submit(score, predictions, references))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

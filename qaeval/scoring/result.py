@@ -1,0 +1,275 @@
+"""The Result: one row per question, from which every total, slice and interval is read."""
+
+import math
+from array import array
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import mul
+from typing import TYPE_CHECKING, Any
+
+from qaeval.errors import InputError, listed, option, quoted
+from qaeval.metrics.intervals import mean_interval
+from qaeval.profiles.scorer import Scorer, spans_of
+from qaeval.readers import cells
+from qaeval.readers.columns import take
+from qaeval.readers.gather import column_at
+from qaeval.readers.table import Absent, Column, LazyColumns, Table
+from qaeval.scoring.clusters import Clusters, default_clusters
+from qaeval.scoring.explanation import Explanation, explain_question
+from qaeval.scoring.settings import Settings
+
+if TYPE_CHECKING:
+    import datasets
+
+# Columns of qaeval's own, beside `id`, `prediction`, `references` and those of the inputs.
+MISSING = "<missing>"
+NO_ANSWER_SCORE = "<no-answer score>"
+# A question's place among the no-answer scores as given, by which official scorers break ties.
+NO_ANSWER_ORDER = "<no-answer order>"
+ABSTAINED = "<abstained>"
+
+
+def raw_column(metric: str) -> str:
+    """The column that holds a metric as it was before the no-answer threshold."""
+    return f"<raw {metric}>"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """Scores from 0 to 1 for every question, with the settings that made them."""
+
+    settings: Settings
+    table: Table
+    scores: Mapping[str, Sequence[float]]
+    reason: str = ""
+    unknown: int = 0
+    skipped: int = 0
+    # Why the official score cannot be had from this gold, if it cannot.
+    caveat: str = ""
+    notes: Sequence[str] = ()
+
+    @property
+    def profile(self) -> str:
+        return self.settings.profile.name
+
+    @property
+    def signature(self) -> str:
+        return self.settings.signature
+
+    @property
+    def count(self) -> int:
+        return self.table.size
+
+    @property
+    def missing(self) -> int:
+        """How many gold questions had no prediction, whether they scored 0 or were skipped."""
+        return self.skipped + int(sum(self.table.columns[MISSING]))
+
+    @property
+    def exact_match(self) -> float:
+        return self.mean("exact_match")
+
+    @property
+    def precision(self) -> float:
+        return self.mean("precision")
+
+    @property
+    def recall(self) -> float:
+        return self.mean("recall")
+
+    @property
+    def f1(self) -> float:
+        return self.mean("f1")
+
+    @property
+    def f_beta(self) -> float:
+        return self.mean("f_beta")
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer(self.settings.profile, self.settings.beta)
+
+    @cached_property
+    def answerable(self) -> list[bool]:
+        return list(map(bool, map(self.scorer.select, self.column("references"))))
+
+    @cached_property
+    def weights(self) -> Sequence[float] | None:
+        """Each question's weight in the totals, or None if all count alike."""
+        weights = self.settings.benchmark.weights(self)
+        return weights if weights is not None and any(weights) else None
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return default_clusters(self.table)
+
+    def column(self, name: str) -> Column:
+        """One value per question: a score, or a column of the gold or the predictions."""
+        if name in self.scores:
+            return self.scores[name]
+        try:
+            return column_at(self.table, name)
+        except InputError as error:
+            raise InputError(
+                f"{error} A file or stream keeps its long columns only if keep= names them."
+            ) from None
+
+    def mean(self, metric: str) -> float:
+        """A metric's total, as the benchmark aggregates it."""
+        values, weights = self._metric(metric), self.weights
+        if weights is None:
+            return math.fsum(values) / self.count
+        return math.fsum(map(mul, values, weights)) / math.fsum(weights)
+
+    def interval(self, metric: str = "f1") -> tuple[float, float]:
+        """The 95% interval of a total, with related questions clustered."""
+        values, weights = self._metric(metric), self.weights
+        sums = self.clusters.totals(values if weights is None else list(map(mul, values, weights)))
+        sizes = self.clusters.totals(weights or [1.0] * self.count)
+        if not all(sizes):
+            sums, sizes = (
+                [value for value, size in zip(sums, sizes, strict=True) if size],
+                list(filter(None, sizes)),
+            )
+        return mean_interval(sums, sizes)
+
+    def _metric(self, metric: str) -> Sequence[float]:
+        if metric not in self.scores:
+            hint = f" Ask for it with {option('contains')}." if metric == "contains" else ""
+            raise InputError(
+                f"This result has no metric {quoted(metric)}; it has {listed(self.scores, 20)}.{hint}"
+            )
+        return self.scores[metric]
+
+    def by(self, column: str) -> dict[Any, "Result"]:
+        """A Result for each value of a column, in order of first appearance."""
+        keys = [None if cell is Absent or cells.is_null(cell) else cell for cell in self.column(column)]
+        if not all(isinstance(key, Hashable) for key in keys):
+            raise InputError(
+                f"The column {quoted(column)} holds lists or objects. Slice by a field inside it."
+            )
+        return self.group(keys)
+
+    def group(self, keys: Iterable[Hashable]) -> dict[Any, "Result"]:
+        """A Result for each distinct key, given one key per question."""
+        groups: dict[Hashable, list[int]] = {}
+        for row, key in zip(range(self.count), keys, strict=True):
+            groups.setdefault(key, []).append(row)
+        return {key: self.select(rows) for key, rows in groups.items()}
+
+    def select(self, rows: Sequence[int]) -> "Result":
+        """The Result of the questions at these positions."""
+        if not len(rows):
+            raise InputError("No questions are selected, so there is nothing to score.")
+        whole = self.table.columns
+        table = Table(self.table.name, LazyColumns(whole, lambda name: take(whole[name], rows)), len(rows))
+        scores = {name: array("d", map(values.__getitem__, rows)) for name, values in self.scores.items()}
+        return replace(self, table=table, scores=scores, unknown=0, skipped=0, notes=())
+
+    def answered(self) -> "Result":
+        """The Result of the questions that have a prediction."""
+        return self.select(
+            [row for row, is_missing in enumerate(self.table.columns[MISSING]) if not is_missing]
+        )
+
+    def explain(self, question_id: object) -> Explanation:
+        """How one question was scored. Where the gold has no ids, give its position from 0."""
+        key = str(int(question_id)) if isinstance(question_id, float) else question_id
+        key = "/".join(map(str, key)) if isinstance(key, tuple) else str(key)
+        columns = self.table.columns
+        row = next((row for row, other in enumerate(columns["id"]) if str(other) == key), None)
+        if row is None:
+            raise InputError(
+                f"No question has the id {quoted(key)}. The first ids are {listed(columns['id'], 3)}."
+            )
+        if columns[MISSING][row]:
+            note = "The question has no prediction, so it scores 0."
+        elif ABSTAINED in columns and columns[ABSTAINED][row]:
+            note = "Its no-answer score is above the threshold, so it counts as an abstention."
+        else:
+            return explain_question(self.scorer, columns["prediction"][row], columns["references"][row])
+        explanation = explain_question(
+            self.scorer, columns["prediction"][row], columns["references"][row] or [""]
+        )
+        scores = {name: self.scores[name][row] for name in explanation.score._fields if name in self.scores}
+        reference = explanation.score.reference if columns["references"][row] else None
+        return replace(
+            explanation, score=explanation.score._replace(**scores, reference=reference), note=note
+        )
+
+    @property
+    def why_unofficial(self) -> str | None:
+        """Why these are not the benchmark's official numbers, or None if they are."""
+        if not self.settings.benchmark.has_official_scorer:
+            return "the profile belongs to no benchmark"
+        return self.caveat or self.settings.departure
+
+    def official(self, **options: Any) -> dict[str, Any]:
+        """What the benchmark's official scorer prints, with its keys and on its scale."""
+        benchmark = self.settings.benchmark
+        if benchmark.has_official_scorer and (why := self.why_unofficial):
+            raise InputError(f"This is not an official {benchmark.profile.name} result: {why}.")
+        return benchmark.official(self, **options)
+
+    def totals(self) -> dict[str, Any]:
+        """The counts, and each metric's total and interval."""
+        return {
+            "count": self.count,
+            "missing": self.missing,
+            **{metric: self.mean(metric) for metric in self.scores},
+            "intervals": {metric: list(self.interval(metric)) for metric in self.scores},
+            "clusters": {"unit": self.clusters.unit, "count": self.clusters.size},
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary as plain data. It holds no question and no answer."""
+        benchmark = self.settings.benchmark
+        summary: dict[str, Any] = {
+            "profile": self.profile,
+            "reason": self.reason,
+            "signature": self.signature,
+        }
+        summary |= self.totals() | {"unknown": self.unknown, "beta": self.settings.beta}
+        summary |= {"headline": benchmark.headline(self), "is_official": self.why_unofficial is None}
+        if 0 < self.missing - self.skipped < self.count:
+            summary["answered"] = self.answered().totals()
+        if groups := benchmark.breakdown(self):
+            summary["breakdown"] = {str(name): group.totals() for name, group in groups.items()}
+        return summary | {"notes": list(self.notes)}
+
+    def to_columns(self, *others: str) -> dict[str, Column]:
+        """The rows as columns: the id, the scores, the answers, and any others that are named."""
+        own = self.table.columns
+        columns = {"id": own["id"], **self.scores, "missing": list(map(bool, own[MISSING]))}
+        columns |= {"prediction": own["prediction"], "references": own["references"]}
+        if self.settings.profile.compare_spans:
+            columns["prediction"] = [list(spans_of(answer)) for answer in own["prediction"]]
+            columns["references"] = [
+                [list(spans_of(answer)) for answer in choices] for choices in own["references"]
+            ]
+        if NO_ANSWER_SCORE in own:
+            columns["no_answer_score"] = own[NO_ANSWER_SCORE]
+        for name in others:
+            if name not in columns:
+                column = self.column(name)
+                columns[name] = (
+                    [None if cell is Absent else cell for cell in column] if type(column) is list else column
+                )
+        return columns
+
+    def to_dataset(self) -> "datasets.Dataset":
+        """The rows as a Hugging Face Dataset, with the inputs' other columns."""
+        import datasets
+
+        from qaeval.readers.arrow import to_arrow
+
+        others = [name for name in self.table.columns if not name.startswith("<")]
+        return datasets.Dataset(to_arrow(self.to_columns(*others)))
+
+    def __repr__(self) -> str:
+        missing = f", missing={self.missing}" if self.missing else ""
+        return (
+            f"Result(exact_match={self.exact_match:.4f}, f1={self.f1:.4f}, "
+            f"count={self.count}{missing}, signature={self.signature!r})"
+        )
