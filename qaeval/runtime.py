@@ -1,15 +1,32 @@
-"""What long work needs from the interpreter: a progress bar, and a pause in garbage collection."""
+"""What speed and long work need from the interpreter."""
 
 import gc
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 Batch = TypeVar("Batch", bound=Sized)
 
 _QUIET_SECONDS = 0.5
+
+
+class _LazyPattern:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self.pattern, self.flags = pattern, flags
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        method = self.__dict__[name] = getattr(re.compile(self.pattern, self.flags), name)
+        return method
+
+
+def lazy_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """A pattern that is compiled when first used, since a run needs few and each would slow the start."""
+    return cast(re.Pattern[str], _LazyPattern(pattern, flags))
 
 
 def with_progress(batches: Iterable[Batch], label: str, total: int | None = None) -> Iterator[Batch]:

@@ -29,6 +29,7 @@ def install(extra: str = "") -> None:
     command = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else "."]
     if subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "qaeval"], cwd=ROOT)
     stamp.write_text(digest)
 
 

@@ -14,7 +14,7 @@ _PUNCTUATION = CharacterMap(lambda character: "" if unicodedata.category(charact
 
 
 def _delete_unicode_punctuation(text: str) -> str:
-    return text if text.isascii() else _PUNCTUATION.apply(text)
+    return _PUNCTUATION.apply(text)
 
 
 def _space_ideographs(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any
 
 from qaeval.benchmarks.parts import percentage
-from qaeval.benchmarks.squad import SQUAD, question_rows, questions
+from qaeval.benchmarks.squad import SQUAD, question_rows
 from qaeval.metrics.fscore import F1
 from qaeval.profiles.profile import Answer
 from qaeval.readers.layouts import Layout
@@ -28,7 +28,7 @@ def _by_majority(references: Sequence[Answer]) -> Sequence[Answer]:
 
 
 def _is_file(source: Source) -> bool:
-    return any(_ACTS.keys() <= question.keys() for _, _, question in [next(questions(source), ({}, {}, {}))])
+    return all(act in source.content["data"][0]["paragraphs"][0]["qas"][0] for act in _ACTS)
 
 
 def _hub_rows(source: Source) -> Iterator[Record]:

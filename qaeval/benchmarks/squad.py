@@ -1,19 +1,22 @@
 """SQuAD v1.1, whose rules and layout most other benchmarks start from."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, filterfalse
+from operator import itemgetter
 from typing import Any
 
 from qaeval.benchmarks.parts import ARTICLES, percentage
 from qaeval.profiles.profile import Profile
 from qaeval.readers.layouts import Layout
 from qaeval.readers.names import canonical
-from qaeval.readers.table import Record, Source, is_record
+from qaeval.readers.table import Source, is_record
 from qaeval.scoring.benchmark import Benchmark
 from qaeval.scoring.inputs import Gold
 from qaeval.scoring.result import Result
 from qaeval.text import collapse_whitespace, delete_ascii_punctuation, lowercase, remove_words
 from qaeval.text.tokenizers import is_mostly_unspaced
+
+_TEXT = itemgetter("text")
 
 remove_english_articles = remove_words(ARTICLES["en"])
 
@@ -25,22 +28,13 @@ SQUAD = Profile(
 )
 
 
-def questions(source: Source) -> Iterator[tuple[Record, Record, Record]]:
-    """Each question of a file in SQuAD's layout, after its article and its paragraph."""
+def question_rows(source: Source) -> Iterator[dict[str, Any]]:
     for article in source.content["data"]:
         for paragraph in article["paragraphs"]:
+            passage = {"title": article.get("title"), "context": paragraph.get("context")}
             for question in paragraph["qas"]:
-                yield article, paragraph, question
-
-
-def question_rows(source: Source) -> Iterator[dict[str, Any]]:
-    for article, paragraph, question in questions(source):
-        row = {**question, "title": article.get("title"), "context": paragraph.get("context")}
-        row["id"], row["references"] = (
-            question["id"],
-            [answer["text"] for answer in question.get("answers", ())],
-        )
-        yield row
+                references = list(map(_TEXT, question.get("answers", ())))
+                yield {**question, **passage, "id": question["id"], "references": references}
 
 
 def _is_squad_file(source: Source) -> bool:
@@ -49,9 +43,13 @@ def _is_squad_file(source: Source) -> bool:
 
 
 def _has_answer_texts(source: Source) -> bool:
-    cell = next(source.first(name) for name in [*source.columns, ""] if canonical(name) in ("answers", ""))
+    columns = [source.columns[name] for name in source.columns if canonical(name) == "answers"]
+    # An unanswerable question's empty list shows no shape.
+    cell = next(
+        (cell for cell in columns[0][:1000] if is_record(cell) or (cell is not None and len(cell))), ""
+    )
     if isinstance(cell, str):
-        return cell.startswith("{") and ("'text':" in cell or '"text":' in cell)
+        return cell.startswith(("{", "[{")) and ("'text':" in cell or '"text":' in cell)
     return "text" in (cell if is_record(cell) else cell[0] if is_record(cell[0]) else ())
 
 
@@ -73,8 +71,8 @@ def has_spaced_words(gold: Gold) -> bool:
     """Whether it is in SQuAD's layout, and in a script where word F1 means something."""
     if gold.layout not in SQUAD_LAYOUTS:
         return False
-    answers = list(chain.from_iterable(gold.references[:: 1 + len(gold.references) // 20_000]))
-    wide = [answer for answer in answers if not answer.isascii()]
+    answers = list(chain.from_iterable(gold.references[:: 1 + len(gold.references) // 2000]))
+    wide = list(filterfalse(str.isascii, answers))
     return 2 * len(wide) <= len(answers) or 2 * sum(map(is_mostly_unspaced, wide)) <= len(answers)
 
 

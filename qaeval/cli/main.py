@@ -1,13 +1,13 @@
 """Finds the command, runs it, and turns errors into exit statuses."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from qaeval.errors import InputError
-from qaeval.runtime import collection_paused
 from qaeval.version import __version__
 
 # Each has a module of its name with `add_arguments` and `run`. Only the one that is called is imported.
@@ -20,13 +20,20 @@ _COMMANDS = {
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 
 
+def program() -> int:
+    """`main` as a whole process, which need not collect the garbage that its exit frees."""
+    gc.disable()
+    status = main()
+    gc.freeze()
+    return status
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        with collection_paused():
-            status = _dispatch(arguments)
+        status = _dispatch(arguments)
         sys.stdout.flush()
-    except InputError as error:
+    except (InputError, ChildProcessError) as error:
         return _fail(str(error))
     except MemoryError:
         return _fail("the input does not fit in memory. Score it in parts.")

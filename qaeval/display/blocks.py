@@ -1,8 +1,9 @@
 """The parts that a report is made of. All text in them is plain; renderers escape it."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from qaeval.runtime import lazy_pattern
 
 
 class Heading(NamedTuple):
@@ -34,11 +35,13 @@ class Grid(NamedTuple):
 Block = Heading | Paragraph | Facts | Grid
 
 # Control characters, line separators, text-direction overrides and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = lazy_pattern("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """Spell out the characters that could drive a terminal or break a row."""
+    if text.isprintable():
+        return text
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 
 from qaeval.display.blocks import Block, Facts, Grid, Heading, printable
+from qaeval.runtime import lazy_pattern
 
 # Markup, and the marks by which a bare address would turn into a link.
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_MARKUP = lazy_pattern(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:

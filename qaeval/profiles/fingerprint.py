@@ -1,13 +1,14 @@
 """A digest of settings that is the same in every process, and changes when a user's function does."""
 
-import re
 from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import partial
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+from qaeval.runtime import lazy_pattern
+
+_ADDRESS = lazy_pattern(r" at 0x[0-9a-fA-F]+")
 _DEPTH = 16
 
 

@@ -1,6 +1,6 @@
 """Applies a profile to one question, or to a batch of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, compress
 from operator import and_, contains, not_
 from typing import Any
@@ -29,6 +29,10 @@ class Scorer:
         self._has_tokens = str.strip if profile.tokenizer in EXHAUSTIVE else profile.tokenizer
         self._both_empty: Scores = PERFECT if profile.empty_f1 else (0.0, 1.0, 0.0, 0.0, 0.0)
         self._stops_at_match = profile.combine == "best" and not profile.compare_spans
+        # Elsewhere, a prediction that is one of its references is perfect unless it normalizes to nothing.
+        self._match_is_perfect = (
+            self._stops_at_match and profile.empty_f1 and not profile.drop_empty_references
+        )
         # With one span and beta 1, one reference holds every maximum.
         self._best: Callable[[Sequence[Scores]], Scores] = best if profile.compare_spans or beta != 1 else max
         self._combine = self._best if profile.combine == "best" else leave_one_out
@@ -46,29 +50,36 @@ class Scorer:
         choose = self.profile.select_references
         return choose(references) if choose else references
 
-    def score(self, prediction: Answer, references: Sequence[Answer]) -> Scores:
-        return self._score(prediction, self.select(references), self.normalize)
+    def score(self, prediction: Any, references: Sequence[Answer]) -> Scores:
+        if self.profile.select_references:
+            references = self.profile.select_references(references)
+        is_match = self._stops_at_match and prediction in references
+        if is_match and (self._match_is_perfect or self._has_tokens(self.normalize(prediction))):
+            return PERFECT
+        return self._score(prediction, references, self.normalize)
 
-    def score_all(
-        self, predictions: Sequence[Answer], references: Sequence[Sequence[Answer]]
-    ) -> list[Scores]:
+    def score_all(self, predictions: Sequence[Any], references: Sequence[Sequence[Answer]]) -> list[Scores]:
         """Score a batch, with the same results as `score`."""
         if self.profile.select_references:
             references = list(map(self.profile.select_references, references))
-        normalized = self.normalize_all(predictions)
         rows: Sequence[int] = range(len(predictions))
+        normalized = {} if self._match_is_perfect else self.normalize_all(predictions)
         if self._stops_at_match:
-            # A prediction that is one of its references is perfect, unless it normalizes to nothing.
-            has_tokens = map(bool, map(self._has_tokens, map(normalized.__getitem__, predictions)))  # type: ignore[arg-type]
-            is_perfect = map(and_, map(contains, references, predictions), has_tokens)
+            is_perfect = map(contains, references, predictions)
+            if not all(map(self._has_tokens, normalized.values())):
+                has_tokens = (bool(self._has_tokens(normalized[prediction])) for prediction in predictions)
+                is_perfect = map(and_, is_perfect, has_tokens)
             rows = list(compress(rows, map(not_, is_perfect)))
-        normalized |= self.normalize_all(list(chain.from_iterable(map(references.__getitem__, rows))))
+        waiting = chain.from_iterable(map(references.__getitem__, rows))
+        normalized |= self.normalize_all(
+            waiting if normalized else chain(waiting, map(predictions.__getitem__, rows))
+        )
         scores, score, lookup = [PERFECT] * len(predictions), self._score, normalized.__getitem__
         for row in rows:
             scores[row] = score(predictions[row], references[row], lookup)
         return scores
 
-    def normalize_all(self, answers: Sequence[Any]) -> dict[str, str]:
+    def normalize_all(self, answers: Iterable[Any]) -> dict[str, str]:
         texts = chain.from_iterable(map(spans_of, answers)) if self.profile.compare_spans else answers
         return normalize_all(self._steps, texts)
 
@@ -93,7 +104,7 @@ class Scorer:
     def agreement_all(self, references: Sequence[Sequence[Answer]]) -> list[Scores | None]:
         """The mean of each reference's best scores against the others; None where there are not two."""
         references = list(map(self.select, references))
-        lookup = self.normalize_all(list(chain.from_iterable(references))).__getitem__
+        lookup = self.normalize_all(chain.from_iterable(references)).__getitem__
         return [self._agreement(choices, lookup) if len(choices) > 1 else None for choices in references]
 
     def _agreement(self, references: Sequence[Any], normalize: Callable[[str], str]) -> Scores:

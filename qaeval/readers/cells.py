@@ -13,13 +13,14 @@ from typing import Any
 from qaeval import limits
 from qaeval.readers.columns import is_instance
 from qaeval.readers.table import Absent, is_record
+from qaeval.runtime import lazy_pattern
 
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_STRINGS = re.compile(_STRING, re.DOTALL)
+_STRINGS = lazy_pattern(_STRING, re.DOTALL)
 # Commas are optional, as NumPy prints none: Python would read ['a' 'b'] as ['ab'].
 _LIST = rf"\[\s*+(?:(?:{_STRING})\s*+,?\s*+)*+\]"
-_LIST_CELL = re.compile(_LIST, re.DOTALL)
-_TEXT_FIELD = re.compile(rf"""['"]text['"]\s*:\s*(?:(?:array\()?({_LIST})|({_STRING}))""", re.DOTALL)
+_LIST_CELL = lazy_pattern(_LIST, re.DOTALL)
+_TEXT_FIELD = lazy_pattern(rf"""['"]text['"]\s*:\s*(?:(?:array\()?({_LIST})|({_STRING}))""", re.DOTALL)
 _ANSWER_KEYS = ("text", "value", "answer", "aliases")
 _DEEPEST = 8
 

@@ -7,7 +7,7 @@ from typing import Any
 from qaeval.errors import InputError
 from qaeval.readers import cells
 from qaeval.readers.columns import is_instance
-from qaeval.readers.names import ID, canonical, distinct_names, role_name
+from qaeval.readers.names import ID, canonical, distinct_names, is_known
 from qaeval.readers.table import (
     BARE,
     Column,
@@ -91,7 +91,7 @@ def _mapping_table(name: str, mapping: Mapping[Any, Any], known: Collection[str]
     """A mapping is columns by name, one record, a wrapper around records, or answers by id."""
     keys, values = list(mapping), list(mapping.values())
     named = (
-        [key for key in keys if isinstance(key, str) and role_name(key) in known] if len(keys) < 200 else []
+        [key for key in keys if isinstance(key, str) and canonical(key) in known] if len(keys) < 200 else []
     )
     if named and all(isinstance(key, str) for key in keys):
         if all(_is_array(value) or isinstance(value, list | tuple | range) for value in values):
@@ -119,7 +119,7 @@ def _mapping_table(name: str, mapping: Mapping[Any, Any], known: Collection[str]
 
 def _is_records(value: object, known: Collection[str]) -> bool:
     first = value[0] if isinstance(value, list) and value else None
-    return first is not None and is_record(first) and any(role_name(key) in known for key in first)
+    return first is not None and is_record(first) and any(is_known(key, known) for key in first)
 
 
 def _column_table(name: str, columns: dict[str, Column]) -> Table:

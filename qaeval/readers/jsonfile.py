@@ -21,7 +21,8 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-_decode_record = json.JSONDecoder(parse_float=SpelledFloat).decode
+_RECORDS = json.JSONDecoder(parse_float=SpelledFloat)
+_decode_record = _RECORDS.decode
 # The keys of a whole document may be ids, and `json` would silently keep the last of two.
 _DOCUMENT = json.JSONDecoder(parse_float=SpelledFloat, object_pairs_hook=_object)
 
@@ -48,15 +49,16 @@ def _parse(decode: Callable[[str], Any], text: str, name: str, line: int) -> Any
         raise InputError(f"{name}, line {line}: a number has too many digits. Put it in quotes.") from None
 
 
-def is_json_lines(start: str) -> bool:
-    """Whether a text's first line is a whole JSON value, with more after it."""
-    first, _, rest = start.lstrip().partition("\n")
-    if not rest.strip():
+def is_json_lines(start: str, *, is_so_named: bool) -> bool:
+    """Whether the first line is a whole JSON value, or by the file's name should be, and more follows."""
+    text = start.lstrip()
+    end = text.find("\n")
+    if end < 0 or not text[end:].strip():
         return False
     try:
-        _decode_record(first)
+        _decode_record(text[:end])
     except (ValueError, RecursionError):
-        return False
+        return is_so_named and text.startswith('{"')
     return True
 
 
@@ -76,9 +78,21 @@ def read_document(name: str, blocks: Blocks) -> Any:
 def _decode_values(text: str) -> Any:
     values, position = [], 0
     while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
-        value, position = _DOCUMENT.raw_decode(text, position)
+        value, position = _decode_value(text, position)
         values.append(value)
     return values[0] if len(values) == 1 else values
+
+
+def _decode_value(text: str, start: int) -> tuple[Any, int]:
+    # Watching every object for repeated keys doubles the time, and a few keys around lists need no watching.
+    if "[" in text[start : start + 64]:
+        value, end = _RECORDS.raw_decode(text, start)
+        if not isinstance(value, dict):
+            return value, end
+        is_wrapper = len(value) < 8 and not any(isinstance(member, dict) for member in value.values())
+        if is_wrapper and all(text.count(f'"{key}":', start, end) == 1 for key in value):
+            return value, end
+    return _DOCUMENT.raw_decode(text, start)
 
 
 def read_lines(name: str, blocks: Blocks) -> Iterator[Table]:

@@ -1,11 +1,11 @@
 """Finding a column by its usual names, or by the name that the user gives."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from qaeval.errors import InputError, listed, option, quoted
+from qaeval.runtime import lazy_pattern
 
 
 class Role(NamedTuple):
@@ -29,9 +29,9 @@ REFERENCES = Role(
 )
 NO_ANSWER_SCORE = Role("no-answer score", "no_answer_column", ("no_answer_probability", "no_answer_prob"))
 
-_GAPS = re.compile(r"[\s_-]+")
-_NUMBERED = re.compile(r"_?(?:\d+|\(\d+\))$")
-_NAME_LIKE = re.compile(r"[^\W\d][\w.()-]*(?: [\w.()-]+){0,2}")
+_GAPS = lazy_pattern(r"[\s_-]+")
+_NUMBERED = lazy_pattern(r"_?(?:\d+|\(\d+\))$")
+_NAME_LIKE = lazy_pattern(r"[^\W\d][\w.()-]*(?: [\w.()-]+){0,2}")
 
 
 def canonical(name: object) -> str:
@@ -41,6 +41,10 @@ def canonical(name: object) -> str:
 def role_name(name: object) -> str:
     """A canonical name without its number, so that `Answer 2` is an `answer`."""
     return _NUMBERED.sub("", canonical(name))
+
+
+def is_known(name: object, known: Collection[str]) -> bool:
+    return canonical(name) in known or (role_name(name) in REFERENCES.names and role_name(name) in known)
 
 
 def distinct_names(names: Iterable[object]) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import chain, compress, islice
 
 from qaeval import limits
 from qaeval.errors import InputError
-from qaeval.readers.names import canonical, distinct_names, role_name
+from qaeval.readers.names import distinct_names, is_known
 from qaeval.readers.table import SAMPLE_ROWS, Table
 
 HEADER_SEARCH_ROWS = 30
@@ -15,7 +15,7 @@ Row = Sequence[str]
 
 
 def known_names(row: Row, known: Collection[str]) -> int:
-    return sum(len(cell) < 200 and (canonical(cell) in known or role_name(cell) in known) for cell in row)
+    return sum(len(cell) < 200 and is_known(cell, known) for cell in row)
 
 
 def header_index(rows: Sequence[Row], known: Collection[str]) -> int:

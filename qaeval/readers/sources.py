@@ -15,9 +15,9 @@ from qaeval import limits
 from qaeval.errors import InputError, option
 from qaeval.readers import jsonfile
 from qaeval.readers.containers import read_container
-from qaeval.readers.names import role_name
-from qaeval.readers.table import Source, Table, source_of_batches
+from qaeval.readers.table import Source, Table, source_of_batches, table_of
 from qaeval.readers.textfile import text_blocks
+from qaeval.runtime import lazy_pattern
 
 HUB_PREFIX = "hf:"
 # The column that tells the files of a folder apart.
@@ -29,7 +29,7 @@ _WORKBOOKS = (".xlsx", ".xlsm")
 _PARQUET = (".parquet", ".pq")
 _SUFFIXES = (".json", *_LINES, *_SEPARATORS, *_WORKBOOKS, *_PARQUET)
 _UNSUPPORTED = (".xls", ".ods", ".numbers", ".zip", ".bz2", ".xz", ".zst", ".pkl", ".arrow", ".feather")
-_SPLIT_NAME = re.compile(r"(?<![a-z])(?:train|test|dev|validation)(?![a-z])")
+_SPLIT_NAME = lazy_pattern(r"(?<![a-z])(?:train|test|dev|validation)(?![a-z])")
 
 
 class Part(NamedTuple):
@@ -90,7 +90,7 @@ def _read_file(name: str, known: Collection[str], part: Part) -> Source:
 def _read_text(name: str, file: BufferedReader, stem: str, suffix: str, known: Collection[str]) -> Source:
     is_one_row_per_line = suffix in _LINES or suffix in _SEPARATORS
     blocks = text_blocks(name, file, limits.RECORD_BYTES if is_one_row_per_line else limits.DOCUMENT_BYTES)
-    line, start = next((block for block in blocks if block[1].strip()), (1, ""))
+    line, start = next((block for block in blocks if not block[1].isspace()), (1, ""))
     if not start:
         raise InputError(f"{name}, line 1: the file is empty.")
     if suffix in _SEPARATORS or (suffix not in (".json", *_LINES) and start.lstrip()[0] not in "{["):
@@ -101,19 +101,14 @@ def _read_text(name: str, file: BufferedReader, stem: str, suffix: str, known: C
     # A first line that fills a block hides the second from the test for JSON Lines.
     start += next(blocks, (0, ""))[1]
     everything = chain([(line, start)], blocks)
-    is_record_first = start.lstrip().startswith('{"') and start.strip().count("\n") > 0
-    if (suffix in _LINES and is_record_first) or jsonfile.is_json_lines(start):
+    if jsonfile.is_json_lines(start, is_so_named=suffix in _LINES):
         return source_of_batches(name, jsonfile.read_lines(name, everything), stem)
     document = jsonfile.read_document(name, everything)
-    if not isinstance(document, list | dict):
-        document = [document]
-    elif suffix in _LINES and isinstance(document, dict) and _is_one_row(document, known):
-        return replace(read_container(name, [document], known), stem=stem)
-    return replace(read_container(name, document, known), stem=stem)
-
-
-def _is_one_row(document: dict[str, Any], known: Collection[str]) -> bool:
-    return any(role_name(key) in known or key in ("doc", "qas") for key in document)
+    source = read_container(name, document if isinstance(document, list | dict) else [document], known)
+    # A JSON Lines file of one line holds one row, unless that line maps ids to plain answers.
+    if suffix in _LINES and not all(isinstance(value, str) for value in source.content.values()):
+        source = replace(source, head=table_of(name, [document], [line], "line"))
+    return replace(source, stem=stem)
 
 
 def _load_named(name: str, path: str, part: Part) -> Source:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -123,16 +124,20 @@ def is_record(item: object) -> bool:
 
 def table_of(name: str, items: list[Any], numbers: Sequence[int] | None = None, unit: str = "row") -> Table:
     """A table of records, or of bare values."""
-    if not items or not is_record(items[0]):
+    # A chat message is a value, though it has keys.
+    if not items or not is_record(items[0]) or items[0].keys() == {"role", "content"}:
         return Table(name, {BARE: items}, len(items), numbers, unit)
     if set(map(type, items)) != {dict} and not all(map(is_record, items)):
         stray = next(row for row, item in enumerate(items) if not is_record(item))
         problem = "this is not an object with keys, as the rows before it are. Give every row one shape."
         raise Table(name, {}, len(items), numbers, unit).error(stray, problem)
-    keys = dict.fromkeys(chain.from_iterable(items))
+    keys = [*items[0], *sorted(set().union(*items).difference(items[0]), key=str)]
     names = [key for key in keys if isinstance(key, str)]
-    columns = LazyColumns(names, lambda key: [item.get(key, Absent) for item in items])
-    return Table(name, columns, len(items), numbers, unit, rows=items)
+    return Table(name, LazyColumns(names, partial(_cells, items)), len(items), numbers, unit, rows=items)
+
+
+def _cells(records: list[Record], key: str) -> list[Any]:
+    return [record.get(key, Absent) for record in records]
 
 
 def source_of_batches(name: str, batches: Iterator[Table], stem: str = "") -> Source:

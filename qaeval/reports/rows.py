@@ -1,7 +1,6 @@
 """Per-question rows as a file, in the format that its suffix names."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -12,18 +11,19 @@ from qaeval.errors import InputError, listed
 from qaeval.readers.sources import stem_and_suffix
 from qaeval.readers.table import Column
 from qaeval.reports.files import replacing
+from qaeval.runtime import lazy_pattern
 
 Columns = Mapping[str, Column]
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
-_LINE_BREAK = re.compile(r"([\t\n])")
+_FORMULA = lazy_pattern(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_PLAIN_NUMBER = lazy_pattern(r"[+-]?[0-9]+(?:\.[0-9]+)?")
+_LINE_BREAK = lazy_pattern(r"([\t\n])")
 _EXCEL_CHARACTERS = 32_767
 _EXCEL_ROWS = (1 << 20) - 1
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # JSON escapes the lower control characters itself. These are the rest of those that a terminal obeys.
-_UNESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNESCAPED = lazy_pattern("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def to_json(value: Any, indent: int | None = None) -> str:

@@ -66,7 +66,7 @@ def _in_processes(
 ) -> Iterator[_Scored]:
     import pickle
     import signal
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     try:
         pickle.dumps(score)
@@ -85,5 +85,7 @@ def _in_processes(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+    except BrokenExecutor:
+        raise ChildProcessError("A worker died, perhaps for lack of memory. Try fewer workers.") from None
     finally:
         pool.shutdown(cancel_futures=True)

@@ -2,29 +2,54 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from qaeval.errors import InputError
+from qaeval.runtime import lazy_pattern
 from qaeval.text.step import Step, substitution
 
 
-def _any_of(words: str | Iterable[str], not_after: str) -> str:
+def _any_of(words: Iterable[str], not_after: str) -> str:
     # Looking behind after the word, not before it, lets `re` skip ahead to the words' first letters.
-    escaped = [re.escape(word) for word in (words.split() if isinstance(words, str) else words)]
-    if not escaped or not all(escaped):
+    return "(?:" + "|".join(f"{word}(?<!{not_after}{word})" for word in map(re.escape, words)) + ")"
+
+
+def _substitute_each(patterns: list[re.Pattern[str]], replacement: str, text: str) -> str:
+    for pattern in patterns:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _removal(name: str, words: str | Iterable[str], not_after: str, ending: str, replacement: str) -> Step:
+    words = words.split() if isinstance(words, str) else list(words)
+    if not words or not all(words):
         raise InputError("Name at least one word to remove, and no empty one.")
-    return "(?:" + "|".join(f"{word}(?<!{not_after}{word})" for word in escaped) + ")"
+    step = substitution(name, _any_of(words, not_after) + ending, replacement)
+    initials = sorted({word[0] for word in words})
+    if not all(map(str.isalnum, words)):
+        return Step(name, step.function)
+    if len(initials) > 4:
+        return step
+    # In long text, `re` finds one letter several times faster than any of a few.
+    patterns = []
+    for initial in initials:
+        group = [word for word in words if word[0] == initial]
+        stem = group[0] if len(group) == 1 else initial
+        rests = "|".join(word.removeprefix(stem) for word in group)
+        patterns.append(lazy_pattern(f"{stem}(?<!{not_after}{stem})(?:{rests}){ending}"))
+    return Step(name, step.function, partial(_substitute_each, patterns, replacement))
 
 
 def remove_words(words: str | Iterable[str]) -> Step:
     """A step that replaces these words by a space as SQuAD does, wherever `re` sees a whole word."""
-    return substitution("remove articles", _any_of(words, r"\w") + r"\b", " ")
+    return _removal("remove articles", words, r"\w", r"\b", " ")
 
 
-def remove_prefixes(prefixes: str | Iterable[str]) -> Step:
+def remove_prefixes(prefixes: str) -> Step:
     """A step that replaces the first of these that starts a word by a space."""
-    return substitution("remove article prefixes", _any_of(prefixes, r"\w"), " ")
+    return substitution("remove article prefixes", _any_of(prefixes.split(), r"\w"), " ")
 
 
 def strip_articles(words: str | Iterable[str]) -> Step:
     """A step that removes these words between white space, but never a text's last word."""
-    return substitution("strip articles", _any_of(words, r"[^\s\0]") + r"\s+(?=[^\s\0])", "")
+    return _removal("strip articles", words, r"[^\s\0]", r"\s+(?=[^\s\0])", "")

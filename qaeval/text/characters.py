@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import regex
 
+_ASCII = bytes(range(128))
+
 # Scripts written without spaces. Their digits spell numbers, and the Japanese
 # prolonged-sound mark belongs to no script.
 UNSPACED = (
@@ -27,10 +29,20 @@ def has_property(character: str, character_class: str) -> bool:
     return unicode_pattern(character_class).match(character) is not None
 
 
+def translate_ascii(text: str, table: bytes | None, delete: bytes) -> str:
+    """Change ASCII characters only. Bytes translate fastest, and no byte of a longer sequence is ASCII."""
+    return text.encode("utf-8", "surrogatepass").translate(table, delete).decode("utf-8", "surrogatepass")
+
+
+def beyond_ascii(text: str) -> str:
+    return translate_ascii(text, None, _ASCII)
+
+
 class CharacterMap(dict[int, str]):
-    """A table for `str.translate` that fills itself from a rule."""
+    """Replaces the characters beyond ASCII by a rule, which it asks once about each."""
 
     def __init__(self, rule: Callable[[str], str]) -> None:
+        super().__init__((code, chr(code)) for code in _ASCII)
         self._rule = rule
 
     def __missing__(self, code: int) -> str:
@@ -38,11 +50,15 @@ class CharacterMap(dict[int, str]):
         return replacement
 
     def apply(self, text: str) -> str:
-        """Translate. In long text few characters change, and `replace` finds those far sooner."""
+        if text.isascii():
+            return text
+        # In long text few characters change, and `replace` finds those far sooner than `translate`.
         if len(text) > 512:
-            changing = [character for character in set(text) if self[ord(character)] != character]
+            changing = [
+                character for character in set(beyond_ascii(text)) if self[ord(character)] != character
+            ]
             replacements = [self[ord(character)] for character in changing]
-            if len(changing) < 64 and set(changing).isdisjoint("".join(replacements)):
+            if len(changing) < 256 and set(changing).isdisjoint("".join(replacements)):
                 for character, replacement in zip(changing, replacements, strict=True):
                     text = text.replace(character, replacement)
                 return text

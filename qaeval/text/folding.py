@@ -1,21 +1,22 @@
 """Steps that give one form to text that can be written in several."""
 
-import re
 import unicodedata
 from functools import partial
 
-from qaeval.text.characters import CharacterMap, has_property, unicode_pattern
+from qaeval.runtime import lazy_pattern
+from qaeval.text.characters import CharacterMap, beyond_ascii, has_property, translate_ascii, unicode_pattern
 from qaeval.text.step import SEPARATOR, Step, joinable
 
 # NFKC would turn 10⁹ into 109 and 1½ into 11⁄2.
 _KEPT_FORMS = ("<super>", "<sub>", "<fraction>")
 _COMBINING = r"\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f"
-_ACCENTS_ON_ASCII = re.compile(rf"[{_COMBINING}](?<=[a-zA-Z].)[{_COMBINING}]*")
-_ASCII_CONTROLS = dict.fromkeys(code for code in [*range(1, 32), 127] if not chr(code).isspace())
+_ACCENT = lazy_pattern(f"[{_COMBINING}]")
+_ACCENTS_ON_ASCII = lazy_pattern(rf"[{_COMBINING}](?<=[a-zA-Z].)[{_COMBINING}]*")
+_ASCII_CONTROLS = bytes(code for code in [*range(1, 32), 127] if not chr(code).isspace())
 
 
 def _visible(character: str) -> str:
-    if character == SEPARATOR or character.isspace():
+    if character.isspace():
         return character
     return "" if has_property(character, r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}]") else character
 
@@ -45,7 +46,7 @@ _ASCII_LETTERS = CharacterMap(_ascii_letter)
 
 
 def _drop_invisible_joined(texts: str) -> str:
-    return texts.translate(_ASCII_CONTROLS) if texts.isascii() else _VISIBLE.apply(texts)
+    return _VISIBLE.apply(translate_ascii(texts, None, _ASCII_CONTROLS))
 
 
 def _drop_invisible(text: str) -> str:
@@ -69,7 +70,10 @@ def _lowercase_turkish_i(text: str) -> str:
 
 
 def _fold_latin(text: str) -> str:
-    return text if text.isascii() else _ACCENTS_ON_ASCII.sub("", _ASCII_LETTERS.apply(text))
+    text = _ASCII_LETTERS.apply(text)
+    return (
+        _ACCENTS_ON_ASCII.sub("", text) if not text.isascii() and _ACCENT.search(beyond_ascii(text)) else text
+    )
 
 
 def _transliterate(text: str) -> str:

@@ -2,8 +2,10 @@
 
 import re
 import string
+from operator import add
 
-from qaeval.text.characters import CharacterMap, has_property
+from qaeval.runtime import lazy_pattern
+from qaeval.text.characters import CharacterMap, has_property, translate_ascii
 from qaeval.text.step import SEPARATOR, Step
 
 _ASCII_FORMS = {"−": "-", "⁄": "/", "∕": "/", "٫": ".", "٬": ",", "∶": ":"}
@@ -12,8 +14,6 @@ _ASCII_FORMS |= {"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">="
 
 def _ascii_mark(character: str) -> str:
     """Give every mark an ASCII stand-in, so that the rules below need know only those."""
-    if character.isascii():
-        return character
     if character in _ASCII_FORMS:
         return _ASCII_FORMS[character]
     if has_property(character, r"\p{Pd}"):
@@ -22,51 +22,43 @@ def _ascii_mark(character: str) -> str:
 
 
 _ASCII_MARKS = CharacterMap(_ascii_mark)
-_SILENT = "[" + re.escape("".join(sorted(set(string.punctuation) - set("-/\\<>=")))) + "]"
+_PARTING = "-/\\"
+_TO_SPACES = bytes.maketrans(_PARTING.encode(), b" " * len(_PARTING))
+_DELETED = "".join(mark for mark in string.punctuation if mark not in _PARTING + "<>=")
 
 # Each pattern starts with its mark and then looks behind, which lets `re` skip the text between marks.
-_THOUSANDS = re.compile(
+_THOUSANDS = lazy_pattern(
     r",(?:(?<=[1-9],)(?<![\d.,]\d,)|(?<=[1-9]\d,)(?<![\d.,]\d\d,)|(?<=[1-9]\d\d,)(?<![\d.,]\d{3},))"
     r"(?:\d\d,)*+\d{3}(?:,\d{3})*+(?!,?\d)"
 )
-_BARE_DECIMAL = re.compile(r"\.(?<![\w.]\.)(?=\d)")
-_RANGE = re.compile(r"(?<=\d)(?: -+ |--+)(?=\d)")
-_PARTING = re.compile(
-    r"""[-/\\]
-    (?! (?<=\d[-/]) \d )                   # between digits
-    (?! (?<=-) (?<![\w)\]%°+-]-) [$£€¥]?\d )  # a minus sign
-    """,
+_BARE_DECIMAL = lazy_pattern(r"\.(?<![\w.]\.)(?=\d)")
+_SPACED_RANGE = lazy_pattern(r" -(?<=\d -)-*+ (?=\d)")
+_LONG_DASH = lazy_pattern(r"--(?<=\d--)-*+(?=\d)")
+_MEANINGFUL = lazy_pattern(
+    rf"""( [{re.escape(_PARTING + _DELETED)}] (?<![^\d][^-+\#!]) (?:
+        (?<=\d[-/.,:^*]) (?=\d)                             # between digits
+      | (?<=-) (?<![\w)\]%°+-]-) (?=[$£€¥]?\d)              # a minus sign
+      | (?<=[^\W_][+\#]) [+\#]*+ (?![^\W\d_])               # trailing
+      | (?<=!) (?==)                                        # part of a comparator
+      | (?<=\d.) [{re.escape(_DELETED)}]*+ (?=\d) ()        # a gap, lest two numbers run into a third
+    ))""",
     re.VERBOSE,
 )
-_MARKS = re.compile(
-    rf"""{_SILENT}
-    (?! (?<=\d[.,:^*]) \d )                # between digits
-    (?! (?<=!) = )                         # part of a comparator
-    (?: (?<=[^\W_][+\#]) [+\#]*+ (?![^\W\d_]) (?P<sign>)  # trailing
-      | (?<=\d.) {_SILENT}*+ (?=\d) (?P<gap>)
-    )?""",
-    re.VERBOSE,
-)
-_COMPARATOR = re.compile(r"(!?[<>=]+)\s*")
-
-
-def _kept(mark: re.Match[str]) -> str:
-    if mark.lastgroup is None:
-        return ""
-    # Two numbers must not run together into a third.
-    return mark[0] if mark.lastgroup == "sign" else " "
+_COMPARATOR = lazy_pattern(r"([!<>=](?<![!<>=].)[!<>=]*+)\s*")
 
 
 def _strip(text: str) -> str:
-    if not text.isascii():
-        text = _ASCII_MARKS.apply(text)
+    text = _ASCII_MARKS.apply(text)
     if "," in text:
         text = _THOUSANDS.sub(lambda groups: groups[0].replace(",", ""), text)
     if "." in text:
         text = _BARE_DECIMAL.sub("0.", text)
-    if "- " in text or "--" in text:
-        text = _RANGE.sub("-", text)
-    text = _MARKS.sub(_kept, _PARTING.sub(" ", text))
+    if "-" in text:
+        text = _LONG_DASH.sub("-", _SPACED_RANGE.sub("-", text))
+    pieces, deleted = _MEANINGFUL.split(text), _DELETED.encode()
+    kept = [mark if gap is None else " " for mark, gap in zip(pieces[1::3], pieces[2::3], strict=True)]
+    pieces = [translate_ascii(piece, _TO_SPACES, deleted) for piece in pieces[::3]]
+    text = "".join(map(add, pieces, [*kept, ""]))
     if "<" in text or ">" in text or "=" in text:
         text = _COMPARATOR.sub(r" \1", text)
     return text
@@ -78,7 +70,7 @@ def _strip_punctuation(text: str) -> str:
     return stripped if stripped.strip() else text
 
 
-_BLANK = re.compile(r"\0\s*\0")
+_BLANK = lazy_pattern(r"\0\s*\0")
 
 
 def _strip_punctuation_joined(texts: str) -> str:

@@ -7,15 +7,16 @@ from contextlib import suppress
 from functools import partial
 
 from qaeval.errors import InputError, listed, quoted
+from qaeval.runtime import lazy_pattern
 
 Finder = Callable[[str], str | None]
 
-_REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
-_ANSWER_TAG = re.compile(r"<answer>((?:(?!</?answer>).)*+)(?:</answer>|\Z)", re.IGNORECASE | re.DOTALL)
-_ANSWER_PREFIX = re.compile(r"\banswer[*_ ]{0,3}[:：][*_]*", re.IGNORECASE)
-_BRACE = re.compile(r"(?<!\\)[{}]")
-_LATEX_TEXT = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]*)\}")
-_JSON_OBJECT = re.compile(r'\{\s*"')
+_REASONING_TAG = lazy_pattern(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
+_ANSWER_TAG = lazy_pattern(r"<answer>((?:(?!</?answer>).)*+)(?:</answer>|\Z)", re.IGNORECASE | re.DOTALL)
+_ANSWER_PREFIX = lazy_pattern(r"\banswer[*_ ]{0,3}[:：][*_]*", re.IGNORECASE)
+_BRACE = lazy_pattern(r"(?<!\\)[{}]")
+_LATEX_TEXT = lazy_pattern(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]*)\}")
+_JSON_OBJECT = lazy_pattern(r'\{\s*"')
 # Each try may read to the end of the reply, so their number is bounded.
 _JSON_TRIES = 100
 

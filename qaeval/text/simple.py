@@ -3,16 +3,21 @@
 import re
 import string
 
+from qaeval.runtime import lazy_pattern
+from qaeval.text.characters import translate_ascii
 from qaeval.text.step import SEPARATOR, Step, joinable, substitution
 
 _PUNCTUATION = string.punctuation.encode()
+# What `str.split` cuts at, besides the space.
+_OTHER_WHITESPACE = (
+    "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007"
+    "\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000"
+)
+_SPACES = lazy_pattern("  +")
 
 
 def _delete_ascii_punctuation(text: str) -> str:
-    # Bytes translate fastest, and no byte of a longer UTF-8 sequence is ASCII.
-    return (
-        text.encode("utf-8", "surrogatepass").translate(None, _PUNCTUATION).decode("utf-8", "surrogatepass")
-    )
+    return translate_ascii(text, None, _PUNCTUATION)
 
 
 def _collapse_whitespace(text: str) -> str:
@@ -20,7 +25,10 @@ def _collapse_whitespace(text: str) -> str:
 
 
 def _collapse_whitespace_joined(texts: str) -> str:
-    return _collapse_whitespace(texts).replace(" " + SEPARATOR, SEPARATOR).replace(SEPARATOR + " ", SEPARATOR)
+    # Splitting would make an object of every word.
+    for space in filter(texts.__contains__, _OTHER_WHITESPACE):
+        texts = texts.replace(space, " ")
+    return SEPARATOR.join(map(str.strip, _SPACES.sub(" ", texts).split(SEPARATOR)))
 
 
 def replace_with_space(marks: str) -> Step:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, filterfalse, groupby
+from itertools import filterfalse, groupby
 
 from qaeval.errors import InputError
 
@@ -62,12 +62,11 @@ def _checked(name: str, function: Callable[[str], object], text: str) -> str:
 
 def normalize_all(steps: Sequence[Step], texts: Iterable[str]) -> dict[str, str]:
     """Map each distinct text to what the steps make of it."""
-    normalized = dict.fromkeys(texts, "")
+    distinct = list(dict.fromkeys(texts))
     # One wide character would take a whole joined string off the fast paths for ASCII.
-    narrow = list(filter(str.isascii, normalized))
-    wide = list(filterfalse(str.isascii, normalized)) if len(narrow) < len(normalized) else []
-    normalized.update(zip(narrow + wide, chain(_run(steps, narrow), _run(steps, wide)), strict=True))
-    return normalized
+    wide = list(filterfalse(str.isascii, distinct))
+    narrow = list(filter(str.isascii, distinct)) if wide else distinct
+    return dict(zip(narrow + wide, _run(steps, narrow) + _run(steps, wide), strict=True))
 
 
 def _run(steps: Sequence[Step], texts: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from qaeval.text.characters import UNSPACED, unicode_pattern
+from qaeval.text.characters import UNSPACED, beyond_ascii, unicode_pattern
 from qaeval.text.step import joinable
 
 Tokenizer = Callable[[str], Sequence[str]]
@@ -21,11 +21,17 @@ def characters(text: str) -> list[str]:
 
 def words_or_characters(text: str) -> list[str]:
     """Words; in scripts written without spaces, each character with its marks."""
-    return text.split() if text.isascii() else unicode_pattern(_TOKEN).findall(text)
+    return (
+        text.split() if text.isascii() or not _has_unspaced(text) else unicode_pattern(_TOKEN).findall(text)
+    )
+
+
+def _has_unspaced(text: str) -> bool:
+    return not text.isascii() and unicode_pattern(UNSPACED).search(beyond_ascii(text)) is not None
 
 
 def _close_up_unspaced(text: str) -> str:
-    return text if text.isascii() else unicode_pattern(_IDLE_SPACE).sub("", text)
+    return unicode_pattern(_IDLE_SPACE).sub("", text) if _has_unspaced(text) else text
 
 
 # A space where `words_or_characters` cuts anyway must not decide an exact match.

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 from functools import cache
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -52,3 +53,15 @@ def squad_lists(system: str = SYSTEMS[0]) -> tuple[list[str], list[list[str]]]:
     """A real system's predictions on SQuAD dev, and the references, by position."""
     answers = load(f"squad/predictions/{system}.json")
     return [answers.get(row["id"], "") for row in questions()], [row["references"] for row in questions()]
+
+
+def many_rows(size: int) -> dict[str, list[Any]]:
+    """SQuAD dev over and over, under new ids, with the five systems taking turns."""
+    systems = [squad_lists(system) for system in SYSTEMS]
+    predictions, references = (cycle(chain.from_iterable(side)) for side in zip(*systems, strict=True))
+    ids = [f"{row:024x}" for row in range(size)]
+    return {
+        "id": ids,
+        "prediction": list(islice(predictions, size)),
+        "references": list(islice(references, size)),
+    }
