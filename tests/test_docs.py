@@ -11,6 +11,7 @@ import shutil
 
 import pytest
 
+import qaeval
 from tests.data import FIXTURES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -60,3 +61,14 @@ def test_examples(page, needs, cli, capsys, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def test_the_table_of_differences_is_true():
+    lines = (ROOT / "docs/profiles.md").read_text(encoding="utf-8").splitlines()
+    (header,) = [line for line in lines if "<br>" in line]
+    pairs = re.findall(r"`([^`]+)`<br>`([^`]+)`", header)
+    rows = [line.strip("| ").split(" | ") for line in lines if re.search(r"\| \d / \d", line)]
+    assert len(rows) > 10
+    for profile, *cells in rows:
+        scores = [qaeval.score(*pair, profile=profile.strip("`")) for pair in pairs]
+        assert cells == [f"{score.exact_match:g} / {round(score.f1, 2):g}" for score in scores]

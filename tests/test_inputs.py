@@ -180,6 +180,12 @@ def test_a_data_set_by_name(streaming, write, cli, tmp_path, monkeypatch):
     assert cli("score", name, "--config", "c", *flags).status == 2
 
 
+@pytest.mark.parametrize("answers", [['"Hamlet" by him', '"whole"', "x"], ['"opens', "x", 'closes"', "x"]])
+def test_a_tsv_that_was_joined_without_quoting(answers, write):
+    table = write("t.tsv", "answer\tprediction\n" + "".join(f"x\t{answer}\n" for answer in answers))
+    assert list(qaeval.evaluate(table).column("prediction")) == answers
+
+
 def test_numbers_keep_their_spelling(write):
     table = write(
         "n.jsonl",
@@ -294,6 +300,7 @@ BROKEN = {
     "same.csv": ("prediction,prediction,answer\na,b,a\n", "more than one prediction"),
     "comma.csv": ("prediction,answer\na,b\n1,000,1000\n", "row 3.*3 cells"),
     "short.csv": ("id,prediction,answer\n1,a,a\n2,b", "row 3.*2 cells"),
+    "total.csv": ("id,prediction,answer\n1,a,a\nTotal,,\n\n", "row 3.*totals"),
     "quote.csv": ('prediction,answer\n"a,b\nc,d\n', "line 3.*double quote"),
     "latin.csv": ("prediction,answer\na,a\né,é\n".encode("latin-1"), "line 3.*UTF-8"),
     "wide.csv": (as_csv().encode("utf-16"), "UTF-8"),

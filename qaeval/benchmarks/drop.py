@@ -18,6 +18,8 @@ from qaeval.scoring.result import MISSING, Result
 from qaeval.text import collapse_whitespace, delete_ascii_punctuation, lowercase
 from qaeval.text.step import Step
 
+_TYPES = "<answer types>"
+
 Spans = Sequence[Sequence[str]]
 
 
@@ -83,13 +85,13 @@ def _rows(source: Source) -> Iterator[Record]:
             references, types = zip(
                 *map(_candidate, [pair["answer"], *(pair.get("validated_answers") or ())]), strict=True
             )
-            row = {"id": pair["query_id"], "references": references, "types": types}
+            row = {"id": pair["query_id"], "references": references, _TYPES: types}
             yield row | {"question": pair.get("question"), "context": passage.get("passage")}
 
 
 def _answer_types(result: Result) -> Iterator[str]:
     """The type of the last candidate that equalled both running maxima, as the official report has it."""
-    columns = [result.column(name) for name in ("prediction", "references", "types", MISSING)]
+    columns = [result.column(name) for name in ("prediction", "references", _TYPES, MISSING)]
     for prediction, references, types, is_missing in zip(*columns, strict=True):
         found, top = types[0], (0.0, 0.0)
         for reference, kind in zip(references, types, strict=True):
@@ -125,11 +127,12 @@ class Drop(Benchmark):
             caveat="DROP's Hub schema has lost which spans belong together, so use its official JSON file",
         ),
     )
+    needs = (_TYPES,)
 
     def breakdown(self, result: Result) -> Mapping[Any, Result]:
         return (
             dict(sorted(result.group(_answer_types(result)).items()))
-            if "types" in result.table.columns
+            if _TYPES in result.table.columns
             else {}
         )
 

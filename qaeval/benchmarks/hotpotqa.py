@@ -15,6 +15,7 @@ from qaeval.scoring.result import Result
 
 _KEYS = {"em": "exact_match", "f1": "f1", "prec": "precision", "recall": "recall"}
 _POSITIONS = {"exact_match": EXACT_MATCH, "f1": F1, "precision": PRECISION, "recall": RECALL}
+_FACTS, _PREDICTED_FACTS = "<supporting facts>", "<predicted facts>"
 
 Facts = list[tuple[Any, ...]] | None
 
@@ -26,16 +27,19 @@ def _facts(cell: Any) -> Facts:
     return list(dict.fromkeys((title, index) for title, index in pairs))
 
 
+def _is_gold(source: Source) -> bool:
+    has_facts = source.has("supporting_facts") and (source.has("id") or source.has("_id"))
+    return has_facts or (source.has("_id") and source.first("type") in ("bridge", "comparison"))
+
+
 def _gold_rows(source: Source) -> Iterator[Record]:
+    renamed = {"_id": "id", "supporting_facts": _FACTS}
     for item in source.records():
-        row = {name: cell for name, cell in item.items() if name not in ("_id", "answer", "context")}
-        row |= {
-            "id": item["_id" if "_id" in item else "id"],
-            "references": [item["answer"]] if "answer" in item else [],
+        row = {
+            renamed.get(name, name): cell for name, cell in item.items() if name not in ("answer", "context")
         }
-        yield row | (
-            {"supporting_facts": _facts(item["supporting_facts"])} if "supporting_facts" in item else {}
-        )
+        row["references"] = [item["answer"]] if "answer" in item else []
+        yield row | ({_FACTS: _facts(row[_FACTS])} if _FACTS in row else {})
 
 
 def _prediction_rows(source: Source) -> Iterator[Record]:
@@ -44,7 +48,7 @@ def _prediction_rows(source: Source) -> Iterator[Record]:
         yield {
             "id": key,
             "prediction": answers.get(key, Unanswered),
-            "predicted_facts": _facts(facts.get(key)),
+            _PREDICTED_FACTS: _facts(facts.get(key)),
         }
 
 
@@ -60,36 +64,29 @@ class HotpotQa(Benchmark):
     profile = SQUAD.replace(name="hotpotqa", all_or_nothing=["yes", "no", "noanswer"])
     description = "HotpotQA: the yes/no rule, supporting facts, joint scores."
     gold_layouts = (
+        Layout("HotpotQA's layout", _is_gold, _gold_rows),
         Layout(
             "HotpotQA's layout",
-            lambda source: (
-                source.has("id", "supporting_facts")
-                or (
-                    source.has("_id")
-                    and (source.has("supporting_facts") or source.first("type") in ("bridge", "comparison"))
-                )
-            ),
+            lambda source: source.has("_id", "answer") or source.has("supporting_facts"),
             _gold_rows,
-        ),
-        Layout(
-            "HotpotQA's layout", lambda source: source.has("_id", "answer"), _gold_rows, distinctive=False
+            distinctive=False,
         ),
     )
     prediction_layouts = (
         Layout("HotpotQA's layout", lambda source: is_record(source.content["answer"]), _prediction_rows),
     )
-    needs = ("supporting_facts", "predicted_facts")
+    needs = (_FACTS, _PREDICTED_FACTS)
     metrics = ("exact_match", "f1", "precision", "recall")
 
     def extra_scores(self, result: Result) -> dict[str, list[float]]:
         columns = result.table.columns
-        if "supporting_facts" not in columns:
+        if _FACTS not in columns:
             return {}
         facts = list(
             map(
                 _fact_scores,
-                columns.get("predicted_facts", [None] * result.count),
-                columns["supporting_facts"],
+                columns.get(_PREDICTED_FACTS, [None] * result.count),
+                columns[_FACTS],
             )
         )
         scores = {f"sp_{metric}": [row[position] for row in facts] for metric, position in _POSITIONS.items()}

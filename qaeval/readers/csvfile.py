@@ -4,12 +4,16 @@ import csv
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from io import StringIO
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
+from typing import Any
 
 from qaeval import limits
 from qaeval.errors import InputError
 from qaeval.readers.sheets import HEADER_SEARCH_ROWS, Row, header_index, known_names, sheet_batches
 from qaeval.readers.table import Table
+from qaeval.runtime import lazy_pattern
+
+_STRAY_QUOTE = lazy_pattern(r'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+"[\t\r\n])')
 
 
 def read_csv(
@@ -21,8 +25,9 @@ def read_csv(
     separator = max(headers, key=lambda mark: (known_names(headers[mark], known), len(headers[mark])))
     header = headers[separator]
     is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:] if cell)
+    quoting: Any = csv.QUOTE_NONE if separator == "\t" and _has_literal_quotes(start) else csv.QUOTE_MINIMAL
     lines = chain.from_iterable(StringIO(block, newline="") for block in chain([start], rest))
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
+    rows = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=is_spaced, strict=True)
     try:
         yield from sheet_batches(name, rows, known, padded=False)
     except csv.Error as error:
@@ -32,6 +37,14 @@ def read_csv(
             f"one ({error}). Unless the file is cut off, "
             "quote that whole cell and double the quotes inside it."
         ) from None
+
+
+def _has_literal_quotes(start: str) -> bool:
+    """Whether a TSV was written by joining with tabs: each line is a row, yet a quote does not close."""
+    lines = list(dropwhile(lambda line: "\t" not in line, filter(str.strip, start.split("\n"))))
+    # The last line does not count, since there an open quote may mean that the file is cut off.
+    has_stray_quote = _STRAY_QUOTE.search("\n".join(lines[:-1]) + "\n")
+    return bool(has_stray_quote) and len({line.count("\t") for line in lines}) == 1
 
 
 def _header(start: str, separator: str, known: Collection[str]) -> Row:

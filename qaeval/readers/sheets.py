@@ -6,7 +6,7 @@ from itertools import chain, compress, islice
 
 from qaeval import limits
 from qaeval.errors import InputError
-from qaeval.readers.names import distinct_names, is_known
+from qaeval.readers.names import ID, canonical, distinct_names, is_known, role_name
 from qaeval.readers.table import SAMPLE_ROWS, Table
 
 HEADER_SEARCH_ROWS = 30
@@ -41,6 +41,7 @@ def sheet_batches(name: str, rows: Iterator[Row], known: Collection[str], *, pad
     width = max((position + 1 for position, cell in enumerate(header) if cell), default=0)
     names = distinct_names(cell or f"column {position + 1}" for position, cell in enumerate(header))
     rows, start, size = chain(top[index + 1 :], rows), index + 2, SAMPLE_ROWS
+    last = None
     while batch := list(islice(rows, size)):
         numbers: Sequence[int] = range(start, start + len(batch))
         start, size = start + len(batch), 4 * SAMPLE_ROWS
@@ -53,8 +54,16 @@ def sheet_batches(name: str, rows: Iterator[Row], known: Collection[str], *, pad
                 for row, number in fit
             ]
         if batch:
+            last = numbers[-1], batch[-1]
             columns = dict(zip(names, map(list, zip(*batch, strict=True)), strict=True))
             yield Table(name, columns, len(batch), numbers, is_sheet=True)
+    if last and _is_total(last[1]) and (role_name(names[0]) in ID.names or not is_known(names[0], known)):
+        raise InputError(f"{name}, row {last[0]}: this looks like a row of totals, not of data. Delete it.")
+
+
+def _is_total(row: Row) -> bool:
+    label = canonical(row[0]).rstrip(":")
+    return label in ("total", "totals", "grand_total", "sum") and not all(map(str.strip, row))
 
 
 def _fitted(place: str, row: Row, least: int, width: int) -> Row:
