@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 from qaeval.metrics.combining import sum_in_order
+from qaeval.metrics.fscore import f_beta
+from qaeval.profiles.scorer import spans_of
 from qaeval.scoring.result import MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Result, raw_column
 from qaeval.text import remove_words
 from qaeval.text.step import Step, substitution
@@ -47,6 +50,43 @@ def no_answer_ranking(result: Result) -> tuple[list[int], list[float]]:
 
 def raw_scores(result: Result, metric: str) -> Sequence[float]:
     return result.table.columns.get(raw_column(metric), result.scores[metric])
+
+
+def own_abstentions(result: Result) -> list[bool]:
+    """Which predictions give no answer, whatever their no-answer scores."""
+    profile, predictions = result.settings.profile, list(result.column("prediction"))
+    if profile.no_answer:
+        return [prediction == profile.no_answer for prediction in predictions]
+    normalized = result.scorer.normalize_all(predictions)
+    empty = {text for text, normal in normalized.items() if not profile.tokenizer(normal)}
+    if profile.compare_spans:
+        return [empty.issuperset(spans_of(prediction)) for prediction in predictions]
+    return list(map(empty.__contains__, predictions))
+
+
+def answerability(result: Result, abstained: Iterable[bool]) -> dict[str, dict[str, Any]]:
+    """How well answering finds the answerable questions, and abstaining the others.
+
+    A missing prediction is neither, so it only lowers a recall.
+    """
+    cells = Counter(zip(result.answerable, abstained, map(bool, result.column(MISSING)), strict=True))
+    decisions = {}
+    for name, has_answer in (("answerability", True), ("abstention", False)):
+        correct = cells[has_answer, not has_answer, False]
+        predicted = correct + cells[not has_answer, not has_answer, False]
+        support = result.answerable.count(has_answer)
+        precision, recall = correct / (predicted or 1), correct / (support or 1)
+        wholes = {"precision": predicted, "recall": support, "f1": predicted + support}
+        decisions[name] = {
+            "precision": precision,
+            "recall": recall,
+            "f1": f_beta(precision, recall),
+            "support": support,
+            "predicted": predicted,
+            "correct": correct,
+            "undefined": [metric for metric, whole in wholes.items() if not whole],
+        }
+    return decisions
 
 
 def official_threshold_search(result: Result, metric: str) -> tuple[float, float]:

@@ -1,13 +1,21 @@
 """SQuAD 2.0: unanswerable questions, and a threshold on no-answer scores."""
 
+from operator import or_
 from typing import Any
 
-from qaeval.benchmarks.parts import no_answer_ranking, official_threshold_search, percentage, raw_scores
+from qaeval.benchmarks.parts import (
+    answerability,
+    no_answer_ranking,
+    official_threshold_search,
+    own_abstentions,
+    percentage,
+    raw_scores,
+)
 from qaeval.benchmarks.squad import SQUAD, SQUAD_LAYOUTS, has_spaced_words, version
 from qaeval.readers.columns import has_empty_cell
 from qaeval.scoring.benchmark import Benchmark
 from qaeval.scoring.inputs import Gold
-from qaeval.scoring.result import NO_ANSWER_SCORE, Result
+from qaeval.scoring.result import ABSTAINED, NO_ANSWER_SCORE, Result
 
 _KEYS = {"exact": "exact_match", "f1": "f1"}
 
@@ -62,6 +70,10 @@ class SquadV2(Benchmark):
         else:
             return None
         return reason if has_spaced_words(gold) else None
+
+    def decisions(self, result: Result) -> dict[str, dict[str, Any]]:
+        by_threshold = result.table.columns.get(ABSTAINED, [False] * result.count)
+        return answerability(result, map(or_, own_abstentions(result), by_threshold))
 
     def official(self, result: Result, *, average_precision: bool = False) -> dict[str, Any]:
         """`average_precision` adds the `pr_` keys, which the script prints only when it draws its plots."""
