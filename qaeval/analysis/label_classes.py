@@ -1,0 +1,202 @@
+"""Which cells name the same class, and columns of labels as class numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qaeval.analysis.label_inputs import Side
+from qaeval.errors import InputError, listed, option
+from qaeval.readers import cells
+from qaeval.readers.columns import in_arrow
+from qaeval.readers.table import Absent
+from qaeval.text import drop_invisible, fold_compatibility
+
+# The confusion matrix grows with its square.
+MOST_CLASSES = 2_000
+_MOST_SPELLINGS = 10 * MOST_CLASSES
+# Below so many rows, importing Arrow takes longer than it saves.
+_WORTH_ARROW = 100_000
+_FEW = 16
+
+# The class number of an empty cell.
+BLANK = -1
+
+Codes = NDArray[np.integer[Any]]
+
+# A leading zero makes a code, not a number: 007 is not 7. A comma before three digits may part thousands.
+_NUMBER = re.compile(r"([+-]?)(0|[1-9][0-9]*)(?:\.([0-9]*)|,([0-9]{1,2}))?")
+_TRUTHS = {"true": "1", "false": "0"}
+# The positive class of each usual pair, then the negative.
+_USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("y", "n"), ("positive", "negative"), ("pos", "neg"))
+
+
+def spelling(cell: Any) -> str:
+    """A label without stray spaces, or a number in its shortest form. Empty where there is no label."""
+    if cells.is_list(cell):
+        raise cells.BadCell("this is a list, where one label is expected. Give each row a single class.")
+    text = "" if cell is Absent else cells.text(cell, "label")
+    text = " ".join(text.strip("\0").split())
+    if not (number := _NUMBER.fullmatch(text)):
+        return text
+    digits = f"{number[2]}.{(number[3] or number[4] or '').rstrip('0')}".removesuffix(".")
+    return "-" + digits if number[1] == "-" and digits != "0" else digits
+
+
+def class_key(label: Any) -> str:
+    """What all spellings of a class have in common. True is 1 and false is 0, as in Python."""
+    try:
+        folded = spelling(label).casefold()
+    except cells.BadCell:
+        raise InputError(f"A class is a string, a number or a boolean, not {cells.kind_of(label)}.") from None
+    if not folded.isascii():
+        folded = spelling(fold_compatibility(drop_invisible(folded)).replace("−", "-"))
+    # A language model ends its "Yes" with a full stop.
+    if folded.endswith(".") and folded[-2:-1].isalpha():
+        folded = folded[:-1]
+    return _TRUTHS.get(folded, folded)
+
+
+def is_number(key: str) -> bool:
+    return _NUMBER.fullmatch(key) is not None
+
+
+class Classes(NamedTuple):
+    """The classes in order, each side's rows as their numbers, and the spellings that were merged."""
+
+    keys: list[str]
+    names: list[str]
+    codes: list[Codes]
+    merged: list[list[str]]
+
+    def positive(self, named: Any) -> str | None:
+        """The name of the positive class: the one that is named, or else that of a usual pair."""
+        if named is None:
+            key = next((pair[0] for pair in _USUAL_PAIRS if set(self.keys) <= set(pair)), None)
+        else:
+            key = class_key(named)
+        if key in self.keys:
+            return self.names[self.keys.index(key)]
+        # Rows of one class may all be negative; beside several, an absent class is a slip.
+        if named is not None and (len(self.keys) > 1 or not key):
+            raise InputError(
+                f"No label is the class given as {option('positive')}. {describe_classes(self.names)}"
+            )
+        return key if named is None else spelling(named)
+
+
+def describe_classes(names: Collection[str]) -> str:
+    """List the classes, unless they look like free text, which is not for an error to show."""
+    if len(names) > 12 or any(len(name) > 30 for name in names):
+        return f"There are {len(names):,} classes."
+    return f"The classes are {listed(names)}."
+
+
+def read_classes(sides: Sequence[Side]) -> Classes:
+    read = list(map(_spellings, sides))
+    variants: dict[str, Counter[str]] = {}
+    key_of = {text: class_key(text) for spellings, _, _ in read for text in spellings}
+    for spellings, _, sizes in read:
+        ours: dict[str, Counter[str]] = defaultdict(Counter)
+        for text, size in zip(spellings, sizes, strict=True):
+            if key_of[text] and size:
+                ours[key_of[text]][text] += size
+        for key, counted in ours.items():
+            # Only the first side to use a class has a say in its name.
+            variants[key] = Counter(dict.fromkeys(counted, 0) | variants[key]) if key in variants else counted
+    if len(variants) > MOST_CLASSES:
+        raise _too_many(sides[-1])
+    keys = sorted(variants, key=lambda key: (0, float(key), key) if is_number(key) else (1, 0, key))
+    numbers = dict(zip(keys, count()))
+    codes = [
+        _renumbered(rows, [numbers.get(key_of[text], BLANK) for text in spellings])
+        for spellings, rows, _ in read
+    ]
+    names = [_name(variants[key]) for key in keys]
+    return Classes(keys, names, codes, [sorted(variants[key]) for key in keys if len(variants[key]) > 1])
+
+
+def _name(spellings: Counter[str]) -> str:
+    """The commonest spelling. Of equals it is the plainest, whichever row comes first."""
+    return max(spellings, key=lambda text: (spellings[text], -len(text.encode(errors="replace")), text))
+
+
+def _renumbered(rows: Codes, numbers: list[int]) -> Codes:
+    if numbers == list(range(len(numbers))):
+        return rows.astype(np.int16, copy=False)
+    return np.array(numbers, np.int16).take(rows)
+
+
+def tally(codes: Codes, size: int) -> NDArray[np.int64]:
+    """How often each number below `size` occurs. For a few, comparing is faster than `bincount`."""
+    if size > _FEW or codes.itemsize > 2:
+        return np.bincount(codes, minlength=size)
+    return np.array([np.count_nonzero(codes == number) for number in range(size)], np.int64)
+
+
+def _spellings(side: Side) -> tuple[list[str], Codes, list[int]]:
+    """The spelling of each distinct cell, each row's place among them, and how many rows have each."""
+    try:
+        distinct, rows = _distinct(side.column)
+        if len(distinct) > _MOST_SPELLINGS:
+            raise _too_many(side)
+        return list(map(spelling, distinct)), rows, tally(rows, len(distinct)).tolist()
+    except (TypeError, cells.BadCell):
+        # Cell by cell, to name the row.
+        return _spellings(side._replace(column=side.convert(spelling)))
+
+
+def _distinct(column: Any) -> tuple[Sequence[Any], Codes]:
+    """The distinct cells, and each row's place among them, by the fastest way that the column allows."""
+    if type(column) is list and type(column[0]) in (int, bool):
+        # Most labels fit a byte, and nothing reads a list of numbers faster.
+        with suppress(TypeError, ValueError):
+            small = np.frombuffer(bytes(column), np.uint8)
+            column = small.view(bool) if type(column[0]) is bool and small.max() < 2 else small
+    if in_arrow(column):
+        with suppress(NotImplementedError):
+            encoded = column.array.combine_chunks().dictionary_encode(null_encoding="encode")
+            return type(column)(encoded.dictionary), encoded.indices.to_numpy()
+    if isinstance(column, np.ndarray):
+        if column.dtype.kind != "U" and (found := _as_small_integers(column)):
+            return found
+        if len(column) > _WORTH_ARROW:
+            return _distinct_by_bytes(column)
+    places: dict[Any, int] = defaultdict(count().__next__)
+    rows = np.fromiter(map(places.__getitem__, column), np.intp, len(column))
+    return list(places), rows
+
+
+def _as_small_integers(values: NDArray[Any]) -> tuple[Sequence[Any], Codes] | None:
+    """Such numbers are their own places in a range."""
+    low, high = values.min().item(), values.max().item()
+    if not -MOST_CLASSES < low <= high < MOST_CLASSES:
+        return None
+    whole, first = values.astype(np.int16), min(int(low), 0)
+    if values.dtype.kind == "f" and (whole != values).any():
+        return None
+    whole -= first
+    return [False, True] if values.dtype == bool else range(first, int(high) + 1), whole
+
+
+def _distinct_by_bytes(values: NDArray[Any]) -> tuple[Sequence[Any], Codes]:
+    """Arrow hashes NumPy's cells, which are all of one width, where they lie."""
+    import pyarrow as pa
+
+    memory = pa.py_buffer(np.ascontiguousarray(values))
+    array = pa.Array.from_buffers(pa.binary(values.itemsize), len(values), [None, memory])
+    encoded = array.dictionary_encode()
+    distinct = np.frombuffer(encoded.dictionary.buffers()[1], values.dtype, len(encoded.dictionary))
+    return list(distinct), encoded.indices.to_numpy()
+
+
+def _too_many(side: Side) -> InputError:
+    return InputError(
+        f"{side.table.name}: more than the limit of {MOST_CLASSES:,} classes. Scores go to "
+        "qaeval threshold (best_threshold in Python), and free text to qaeval score (evaluate)."
+    )
