@@ -7,8 +7,14 @@ from qaeval.errors import InputError
 from qaeval.version import __version__
 
 if TYPE_CHECKING:
+    from qaeval.analysis.abstention import AbstentionReport as AbstentionReport
+    from qaeval.analysis.labels import LabelReport as LabelReport
+    from qaeval.analysis.thresholds import ThresholdReport as ThresholdReport
+    from qaeval.api.abstaining import abstention_threshold as abstention_threshold
     from qaeval.api.evaluating import evaluate as evaluate
     from qaeval.api.evaluating import macro_average as macro_average
+    from qaeval.api.labels import best_threshold as best_threshold
+    from qaeval.api.labels import label_report as label_report
     from qaeval.api.pairs import contains as contains
     from qaeval.api.pairs import exact_match as exact_match
     from qaeval.api.pairs import explain as explain
@@ -18,6 +24,7 @@ if TYPE_CHECKING:
     from qaeval.api.resolving import get_profile as get_profile
     from qaeval.profiles.profile import Profile as Profile
     from qaeval.readers.layouts import Layout as Layout
+    from qaeval.reports.curves import plot_curves as plot_curves
     from qaeval.scoring.benchmark import Benchmark as Benchmark
     from qaeval.scoring.explanation import Explanation as Explanation
     from qaeval.scoring.explanation import Score as Score
@@ -25,11 +32,17 @@ if TYPE_CHECKING:
 
 # Each name is imported when first used, so that a program pays only for the parts it calls.
 _HOMES = {
+    "analysis.abstention": "AbstentionReport",
+    "analysis.labels": "LabelReport",
+    "analysis.thresholds": "ThresholdReport",
+    "api.abstaining": "abstention_threshold",
     "api.evaluating": "evaluate macro_average",
+    "api.labels": "best_threshold label_report",
     "api.pairs": "contains exact_match explain normalize score token_f1",
     "api.resolving": "get_profile",
     "profiles.profile": "Profile",
     "readers.layouts": "Layout",
+    "reports.curves": "plot_curves",
     "scoring.benchmark": "Benchmark",
     "scoring.explanation": "Explanation Score",
     "scoring.result": "Result",

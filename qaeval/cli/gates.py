@@ -33,6 +33,17 @@ def gate(text: str) -> Gate:
     return Gate("exact_match" if name == "em" else name, limit)
 
 
+def add_gate_argument(group: "argparse._ArgumentGroup", example: str = "f1=0.8") -> None:
+    group.add_argument(
+        "--fail-under",
+        action="append",
+        default=[],
+        type=gate,
+        metavar="METRIC=LIMIT",
+        help=f"exit with status 1 below this, as in {example}; repeatable",
+    )
+
+
 def failures(gates: Iterable[Gate], values: Mapping[str, float]) -> list[str]:
     failed = []
     for metric, limit in gates:

@@ -14,6 +14,8 @@ from qaeval.version import __version__
 _COMMANDS = {
     "score": "Score predictions against gold answers.",
     "explain": "Show how one prediction is scored, step by step.",
+    "labels": "Score predicted labels: precision, recall and F1 by class.",
+    "threshold": "Choose a threshold on scores: for labels, or for when a QA system abstains.",
     "profiles": "List the profiles and their steps.",
 }
 

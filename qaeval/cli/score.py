@@ -7,7 +7,6 @@ from qaeval.api.evaluating import evaluate
 from qaeval.cli import gates
 from qaeval.cli.options import add_evaluation_arguments, evaluation_options
 from qaeval.cli.output import add_output_arguments, emit, note, show
-from qaeval.errors import InputError
 from qaeval.reports.files import check_outputs
 from qaeval.reports.rows import check_format, write_rows
 from qaeval.reports.summary import summary_blocks, summary_data
@@ -26,21 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--examples", metavar="FILE", help="write each question's row: .jsonl, .csv, .xlsx, .parquet"
     )
-    output.add_argument(
-        "--fail-under",
-        action="append",
-        default=[],
-        type=gates.gate,
-        metavar="METRIC=LIMIT",
-        help="exit with status 1 below this, as in f1=0.8; repeatable",
-    )
+    gates.add_gate_argument(output)
     add_evaluation_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     inputs = [arguments.gold, arguments.predictions, arguments.na_prob_file]
-    if inputs.count("-") > 1:
-        raise InputError("Only one input can come from standard input. Save the other as a file.")
     check_outputs([arguments.out_file, arguments.examples], inputs)
     if arguments.examples:
         check_format(arguments.examples)

@@ -45,6 +45,8 @@ WHOLE = Part()
 
 def open_source(data: Any, name: str, known: Collection[str], part: Part = WHOLE) -> Source:
     """Open an input. `name` stands for it where it has no path; `known` column names help find its header."""
+    if isinstance(data, Source):
+        return data
     if not isinstance(data, str | os.PathLike):
         return read_container(name, data, known, part.split)
     name = os.fsdecode(data)

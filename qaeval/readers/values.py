@@ -3,6 +3,7 @@
 Each function first asks, at C speed, whether the column is clean already.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
@@ -79,6 +80,10 @@ def read_texts(
 
 
 def read_numbers(table: Table, column: Column, noun: str, ids: Column | None = None) -> list[float]:
+    # A spreadsheet may write decimal commas. 1,234 alone could be a thousand, and is refused.
+    if table.is_sheet and _are_texts(column) and "." not in (texts := "\n".join(column)):
+        has_decimal_commas = re.search(r"(?<![0-9])0,[0-9]|,(?:[0-9]{1,2}|[0-9]{4,})(?![0-9])", texts)
+        column = [cell.replace(",", ".") for cell in column] if has_decimal_commas else column
     return convert(table, column, partial(cells.number, noun=noun), ids)
 
 

@@ -19,6 +19,9 @@ def _is_stream(path: str | Path) -> bool:
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
     """Refuse, before any work, an output that cannot be written or would destroy something."""
+    inputs = list(inputs)
+    if inputs.count("-") > 1:
+        raise InputError("Only one input can come from standard input. Save the other as a file.")
     sources = [Path("/dev/stdin" if name == "-" else name) for name in inputs if name]
     sources = [source for source in sources if os.path.exists(source)]
     taken = set()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent, percent_range
+from qaeval.display.decisions import decision_blocks
 from qaeval.errors import InputError, quoted
 from qaeval.scoring.result import Result
 
@@ -48,6 +49,7 @@ def summary_blocks(result: Result, data: Mapping[str, Any]) -> list[Block]:
     ]
     for title, groups in [("Group", data.get("breakdown")), *data.get("by", {}).items()]:
         blocks += [_slice_grid(title, groups, metrics)] if groups else []
+    blocks += decision_blocks(result.decisions)
     clusters = data["clusters"]
     grouping = f"clustered by {clusters['unit']} ({clusters['count']:,})"
     facts = [("Profile", f"{result.profile}: {result.reason}")]

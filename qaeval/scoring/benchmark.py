@@ -58,6 +58,10 @@ class Benchmark:
         groups = result.group(["HasAns" if has_answer else "NoAns" for has_answer in answerable])
         return {name: groups[name] for name in ("HasAns", "NoAns")}
 
+    def decisions(self, result: "Result") -> Mapping[str, Mapping[str, Any]]:
+        """The scores of the yes-or-no decisions that a summary shows, such as whether to answer."""
+        return {}
+
     def official(self, result: "Result") -> dict[str, Any]:
         """What its scorer prints."""
         raise InputError(

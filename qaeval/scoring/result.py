@@ -104,6 +104,11 @@ class Result:
     def clusters(self) -> Clusters:
         return default_clusters(self.table)
 
+    @cached_property
+    def decisions(self) -> Mapping[str, Mapping[str, Any]]:
+        """The precision, recall and F1 of the benchmark's yes-or-no decisions, such as `answerability`."""
+        return self.settings.benchmark.decisions(self)
+
     def column(self, name: str) -> Column:
         """One value per question: a score, or a column of the gold or the predictions."""
         if name in self.scores:
@@ -236,7 +241,7 @@ class Result:
             summary["answered"] = self.answered().totals()
         if groups := benchmark.breakdown(self):
             summary["breakdown"] = {str(name): group.totals() for name, group in groups.items()}
-        return summary | {"notes": list(self.notes)}
+        return summary | {**self.decisions, "notes": list(self.notes)}
 
     def to_columns(self, *others: str) -> dict[str, Column]:
         """The rows as columns: the id, the scores, the answers, and any others that are named."""
