@@ -5,12 +5,14 @@ import string
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import fbeta_score
 
 import qaeval
+from tests.data import CONFORMANCE, needs_shared
 from tests.strategies import questions, texts
 from tests.test_text import NAMES
 
@@ -63,6 +65,40 @@ def test_batches_agree_with_single_questions_and_stay_in_bounds(name, rows):
         score = qaeval.score(*row, profile=name, beta=2)
         for metric in METRICS:
             assert 0 <= result.column(metric)[position] == getattr(score, metric) <= 1
+
+
+ascii_texts = st.lists(st.sampled_from([*"bcd", "the", "B.", "-", "", "\t", "é", "北"]), max_size=5).map(
+    " ".join
+)
+
+
+@pytest.mark.parametrize("name", ["squad-v2", "standard", "plain", "triviaqa", "mlqa:zh", "hotpotqa"])
+@settings(max_examples=20)
+@given(
+    st.lists(st.tuples(ascii_texts, st.lists(ascii_texts, min_size=1, max_size=4)), min_size=30, max_size=60),
+    st.sampled_from(["multiset", "set"]),
+    st.sampled_from(["b", "b", "b\0c"]),
+)
+def test_arrow_columns_score_as_lists_do(name, rows, overlap, odd):
+    rows = [*rows, (odd, ["b c"]), ("b", [] if name in ("squad-v2", "standard") else ["c"])] * 70
+    table = pa.table(dict(zip(("prediction", "references"), zip(*rows, strict=True), strict=True)))
+    options = {"profile": name, "overlap": overlap, "beta": 2}
+    assert qaeval.evaluate(table.slice(1), **options).scores == evaluate(rows[1:], **options).scores
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["squad", "standard"])
+def test_arrow_columns_score_a_real_system_as_lists_do(name):
+    folder = CONFORMANCE / "squad"
+    files = {
+        "references": folder / "gold.json.gz",
+        "predictions": folder / "predictions/logistic-regression.json",
+    }
+    expected = qaeval.evaluate(**files, profile=name, missing="skip")
+    assert (
+        qaeval.evaluate(expected.to_dataset(), profile=name, reference_column="references").scores
+        == expected.scores
+    )
 
 
 @given(questions, st.randoms())

@@ -10,8 +10,9 @@ from qaeval.metrics.combining import best, leave_one_out, mean
 from qaeval.metrics.fscore import PERFECT, ZERO, Scores
 from qaeval.metrics.overlap import contains_run, overlap_scores
 from qaeval.profiles.profile import Answer, Profile
+from qaeval.text.simple import collapse_whitespace
 from qaeval.text.step import normalize_all
-from qaeval.text.tokenizers import EXHAUSTIVE
+from qaeval.text.tokenizers import EXHAUSTIVE, close_up_unspaced, words, words_or_characters
 
 
 def spans_of(answer: Answer) -> tuple[str, ...]:
@@ -30,12 +31,24 @@ class Scorer:
         self._both_empty: Scores = PERFECT if profile.empty_f1 else (0.0, 1.0, 0.0, 0.0, 0.0)
         self._stops_at_match = profile.combine == "best" and not profile.compare_spans
         # Elsewhere, a prediction that is one of its references is perfect unless it normalizes to nothing.
-        self._match_is_perfect = (
+        self.match_is_perfect = (
             self._stops_at_match and profile.empty_f1 and not profile.drop_empty_references
         )
         # With one span and beta 1, one reference holds every maximum.
         self._best: Callable[[Sequence[Scores]], Scores] = best if profile.compare_spans or beta != 1 else max
         self._combine = self._best if profile.combine == "best" else leave_one_out
+
+    @property
+    def compares_plain_words(self) -> bool:
+        """Whether, on ASCII text, its tokens are what single spaces part, and overlap alone scores them."""
+        profile, steps = self.profile, [step for step in self._steps if step != close_up_unspaced]
+        return (
+            self._stops_at_match
+            and not (profile.all_or_nothing or profile.select_references)
+            and profile.tokenizer in (words, words_or_characters)
+            and steps[-1:] == [collapse_whitespace]
+            and all(step.joined for step in steps)
+        )
 
     def normalize(self, text: str) -> str:
         for function in self._functions:
@@ -54,7 +67,7 @@ class Scorer:
         if self.profile.select_references:
             references = self.profile.select_references(references)
         is_match = self._stops_at_match and prediction in references
-        if is_match and (self._match_is_perfect or self._has_tokens(self.normalize(prediction))):
+        if is_match and (self.match_is_perfect or self._has_tokens(self.normalize(prediction))):
             return PERFECT
         return self._score(prediction, references, self.normalize)
 
@@ -63,7 +76,7 @@ class Scorer:
         if self.profile.select_references:
             references = list(map(self.profile.select_references, references))
         rows: Sequence[int] = range(len(predictions))
-        normalized = {} if self._match_is_perfect else self.normalize_all(predictions)
+        normalized = {} if self.match_is_perfect else self.normalize_all(predictions)
         if self._stops_at_match:
             is_perfect = map(contains, references, predictions)
             if not all(map(self._has_tokens, normalized.values())):

@@ -41,6 +41,9 @@ class SpelledFloat(float):
         return self.spelling
 
 
+_decode = json.JSONDecoder(parse_float=SpelledFloat).raw_decode
+
+
 def is_null(cell: Any) -> bool:
     if (
         cell is None
@@ -115,18 +118,17 @@ def written_list(cell: str) -> list[Any] | None:
     written = cell.strip()
     if written[:1] not in ("[", "{") or written[-1:] not in ("]", "}"):
         return None
-    if written[0] == "[" and "'" in written and '"' not in written and "\\" not in written:
-        pieces = written.split("'")
-        if pieces[0] == "[" and pieces[-1] == "]" and len(pieces) % 2 and set(pieces[2:-1:2]) <= {", "}:
-            return pieces[1::2]
+    is_simple_python = "'" in written and '"' not in written and "\\" not in written
     try:
-        parsed = json.loads(written, parse_float=SpelledFloat)
+        parsed, end = _decode(written.replace("'", '"') if is_simple_python else written)
     except (ValueError, RecursionError):
+        return _python_list(written)
+    if end < len(written):
         return _python_list(written)
     if isinstance(parsed, dict):
         return [parsed] if any(key in parsed for key in _ANSWER_KEYS) else None
     # "[1]" and "[0, 1]" are answers.
-    return parsed if not parsed or any(isinstance(item, str | dict | list) for item in parsed) else None
+    return parsed if not parsed or not {str, dict, list}.isdisjoint(map(type, parsed)) else None
 
 
 def _python_list(written: str) -> list[str] | None:

@@ -93,31 +93,24 @@ def read_references(
     """Each row's alternatives, from one column or several. A blank cell holds none, unless `keep_blank`."""
     keep_blank = keep_blank and len(paths) == 1
 
-    def read(cell: Any) -> list[Any]:
-        if isinstance(cell, str):
-            if not keep_blank and not cell.strip():
-                return []
-            if (written := cells.written_list(cell)) is None:
-                return [cells.text(cell, "reference")]
-            cell = written
-        elif cell is Absent and len(paths) > 1:
-            return []
-        if (
-            type(cell) is list
-            and set(map(type, cell)) == {str}
-            and max(map(len, cell)) <= limits.ANSWER_CHARACTERS
-        ):
-            return cell
-        return cells.references(cell, multi_span=multi_span)
+    def unpack(cell: Any) -> Any:
+        if not isinstance(cell, str):
+            return [] if cell is Absent and len(paths) > 1 else cell
+        if (written := cells.written_list(cell)) is not None:
+            return written
+        return [cell] if keep_blank or cell.strip() else []
 
     parts = []
     for path in paths:
         column = column_at(table, path)
-        clean = _text_lists(column)
-        parts.append(convert(table, column, read, ids) if clean is None else clean)
-    return (
-        parts[0] if len(parts) == 1 else [list(chain.from_iterable(row)) for row in zip(*parts, strict=True)]
-    )
+        if (clean := _text_lists(column)) is None:
+            clean = _text_lists(column := convert(table, column, unpack, ids))
+        if clean is None:
+            clean = convert(table, column, partial(cells.references, multi_span=multi_span), ids)
+        parts.append(clean)
+    if len(parts) == 1:
+        return parts[0]
+    return [list(chain.from_iterable(row)) for row in zip(*parts, strict=True)]
 
 
 def _text_lists(column: Column) -> Column | None:
@@ -128,7 +121,7 @@ def _text_lists(column: Column) -> Column | None:
     if in_arrow(column):
         return column if column.is_text_lists() else None
     if type(first) is str:
-        if not _are_texts(column) or not {"", "[", "{"}.isdisjoint([cell.lstrip()[:1] for cell in column]):
+        if not _are_texts(column) or not {"", "[", "{"}.isdisjoint(cell.lstrip()[:1] for cell in column):
             return None
         return [[cell] for cell in column]
     return (

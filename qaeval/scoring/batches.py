@@ -5,19 +5,22 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import starmap
+from itertools import chain, starmap
+from typing import Any
 
 from qaeval.errors import InputError
 from qaeval.metrics.fscore import SCORE_NAMES
 from qaeval.profiles.profile import Profile
 from qaeval.profiles.scorer import Scorer
+from qaeval.readers.columns import in_arrow
 from qaeval.readers.table import Column
 from qaeval.runtime import collection_paused, with_progress
 from qaeval.scoring.settings import Settings
 
 # Small enough that a batch's strings stay in the processor's cache.
 _BATCH_ROWS = 2048
-_WORKER_ROWS = 16 * _BATCH_ROWS
+_WORKER_ROWS = 8 * _BATCH_ROWS
+_WORTH_IMPORTING_ARROW = 200_000
 
 _pack = struct.Struct(f"{len(SCORE_NAMES)}d").pack
 
@@ -32,7 +35,8 @@ class _Scored:
 
 def score_columns(settings: Settings, predictions: Column, references: Column) -> "dict[str, array[float]]":
     contains, workers = settings.contains, settings.workers
-    score = partial(_score, settings.profile, settings.beta, contains)
+    is_large = len(predictions) >= (_BATCH_ROWS if in_arrow(references) else _WORTH_IMPORTING_ARROW)
+    score = partial(_score, settings.profile, settings.beta, contains, is_large)
     slices = _slices(predictions, references, _WORKER_ROWS)
     is_parallel = workers > 1 and len(predictions) > _WORKER_ROWS
     scored = _in_processes(score, slices, workers) if is_parallel else starmap(score, slices)
@@ -51,14 +55,25 @@ def _slices(predictions: Column, references: Column, size: int) -> Iterator[tupl
         yield predictions[start : start + size], references[start : start + size]
 
 
-def _score(profile: Profile, beta: float, contains: bool, predictions: Column, references: Column) -> _Scored:
-    scorer, packed, found = Scorer(profile, beta), [], []
+def _score(
+    profile: Profile, beta: float, contains: bool, is_large: bool, predictions: Column, references: Column
+) -> _Scored:
+    scorer = Scorer(profile, beta)
+
+    def batches() -> Iterator[tuple[list[Any], list[Any]]]:
+        return ((list(ours), list(theirs)) for ours, theirs in _slices(predictions, references, _BATCH_ROWS))
+
     with collection_paused():
-        for answers, choices in _slices(predictions, references, _BATCH_ROWS):
-            answers, choices = list(answers), list(choices)
-            packed.append(b"".join(starmap(_pack, scorer.score_all(answers, choices))))
-            found += scorer.contains_all(answers, choices) if contains else []
-    return _Scored(b"".join(packed), found)
+        packed = None
+        if is_large and scorer.compares_plain_words:
+            from qaeval.scoring.columnar import score_columnar
+
+            packed = score_columnar(scorer, predictions, references)
+        if packed is None:
+            packed = b"".join(starmap(_pack, chain.from_iterable(starmap(scorer.score_all, batches()))))
+        return _Scored(
+            packed, list(chain.from_iterable(starmap(scorer.contains_all, batches()))) if contains else []
+        )
 
 
 def _in_processes(

@@ -69,15 +69,20 @@ def normalize_all(steps: Sequence[Step], texts: Iterable[str]) -> dict[str, str]
     return dict(zip(narrow + wide, _run(steps, narrow) + _run(steps, wide), strict=True))
 
 
+def run_joined(steps: Iterable[Step], joined: str) -> str:
+    for step in steps:
+        assert step.joined
+        joined = step.joined(joined)
+    return joined
+
+
 def _run(steps: Sequence[Step], texts: list[str]) -> list[str]:
     if not texts:
         return texts
     for can_join, group in groupby(steps, lambda step: step.joined is not None):
         joined = SEPARATOR.join(texts) if can_join else ""
         if can_join and joined.count(SEPARATOR) == len(texts) - 1:
-            for step in group:
-                joined = (step.joined or step.function)(joined)
-            texts = joined.split(SEPARATOR)
+            texts = run_joined(group, joined).split(SEPARATOR)
         else:
             for step in group:
                 texts = list(map(step.function, texts))
