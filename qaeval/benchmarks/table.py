@@ -20,6 +20,7 @@ from qaeval.benchmarks.triviaqa import TriviaQa
 from qaeval.benchmarks.tydiqa import TydiQa
 from qaeval.benchmarks.xquad import XQuad
 from qaeval.errors import InputError, listed, quoted
+from qaeval.profiles.clinical import CLINICAL
 from qaeval.profiles.general import PLAIN
 from qaeval.scoring.benchmark import Benchmark, Unofficial
 
@@ -40,6 +41,9 @@ BENCHMARKS: tuple[Benchmark, ...] = (
     XQuad(),
     SquadV2(),
     Squad(),
+    Unofficial(
+        CLINICAL, "English clinical text: keeps doses, signs and letters, and flags critical mismatches."
+    ),
     Unofficial(PLAIN, "Lower-case words, and nothing else."),
     Standard(),
 )

@@ -1,0 +1,120 @@
+"""Steps that give each character one form, before the text is split."""
+
+import re
+import unicodedata
+
+from qaeval.runtime import lazy_pattern
+from qaeval.text.characters import CharacterMap
+from qaeval.text.clinical.patterns import ALPHANUMERIC, LETTER
+from qaeval.text.step import joinable
+
+# NFKC is applied only to these: on a whole text it would turn 10² into 102.
+_COMPATIBLE = lazy_pattern(r"[！-～ﬀ-ﬆĲĳ₀-₉℃℉µ]")
+_PLAIN_FORMS = {
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2212",
+    "'": "‘’‚‛′ʼ",
+    '"': "“”„‟″",
+    "/": "⁄",
+    "≤": "⩽≦",
+    "≥": "⩾≧",
+    " x ": "×",
+}
+_OPERATORS = {"<=": "≤", ">=": "≥", "+/-": "±"}
+_GREEK = {
+    "α": "alpha",
+    "β": "beta",
+    "γ": "gamma",
+    "δ": "delta",
+    "ε": "epsilon",
+    "κ": "kappa",
+    "λ": "lambda",
+    "ω": "omega",
+}
+_LIGATURES = {"æ": "ae", "œ": "oe"}
+
+# NFC takes quadratic time to sort a run of marks. Each becomes a token anyway, so a long run can be cut.
+_LONG_RUN = lazy_pattern(r"[^\0-\xff\w\s]{32}")
+_FRACTION = lazy_pattern(r"[¼-¾⅐-⅞↉]")
+_SUPERSCRIPTS = lazy_pattern(r"[²³¹⁰ⁱ⁴-ⁿ][²³¹⁰ⁱ⁴-ⁿ]*")
+_POWER_OF_LETTER = lazy_pattern(rf"\^(?<={LETTER}\^)(?=\d)")
+# The capitals too, or they would lower-case into letters that a second pass spells out.
+_GREEK_LETTER = lazy_pattern(f"[{''.join(_GREEK)}{''.join(_GREEK).upper()}]")
+_LOOSE_ACCENTS = lazy_pattern(r"[\u0300-\u036f](?<=[a-zA-Z].)[\u0300-\u036f]*")
+_INNER_APOSTROPHE = lazy_pattern(rf"'(?<={LETTER}')(?={LETTER})")
+_DOT_AFTER_LONE_LETTER = rf"\.(?<={LETTER}\.)(?<!{ALPHANUMERIC}..)"
+_LONE_LETTER = rf"{LETTER}(?!{ALPHANUMERIC})"
+_DOTTED_LETTERS = lazy_pattern(
+    rf"{_DOT_AFTER_LONE_LETTER}{_LONE_LETTER}(?:\.{_LONE_LETTER})*+(?:\.(?!\d)(?P<word>(?={LETTER}))?)?"
+)
+_INITIAL = lazy_pattern(rf"{_DOT_AFTER_LONE_LETTER}(?=\s*+{LETTER})")
+_TIMES = lazy_pattern(r"([0-9])\s*+[xX]\s*+(?=\.?[0-9])")
+
+
+def _plain_form(character: str) -> str:
+    if _COMPATIBLE.match(character):
+        return unicodedata.normalize("NFKC", character)
+    return next((plain for plain, forms in _PLAIN_FORMS.items() if character in forms), character)
+
+
+def _unaccented(character: str) -> str:
+    if not unicodedata.name(character, "").startswith("LATIN"):
+        return character
+    letter = unicodedata.normalize("NFD", character)[0]
+    return _LIGATURES.get(letter.lower(), letter)
+
+
+_PLAIN = CharacterMap(lambda character: _plain_form(_unaccented(character)))
+
+
+def _fraction(match: re.Match[str]) -> str:
+    digit_follows = match.string[match.end() : match.end() + 1].isdecimal()
+    return " " + unicodedata.normalize("NFKC", match[0]) + " " * digit_follows
+
+
+def _superscripts(match: re.Match[str]) -> str:
+    plain = unicodedata.normalize("NFKC", match[0])
+    is_exponent = match.string[match.start() - 1 : match.start()].isdigit() and any(map(str.isdigit, plain))
+    return "^" * is_exponent + plain
+
+
+def _greek_name(match: re.Match[str]) -> str:
+    is_attached = match.string[match.start() - 1 : match.start()].isalnum()
+    return " " * is_attached + _GREEK[match[0].lower()]
+
+
+def _fold_characters(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _LONG_RUN.sub(r"\g<0> ", text))
+        text = _SUPERSCRIPTS.sub(_superscripts, _FRACTION.sub(_fraction, text))
+        text = _GREEK_LETTER.sub(_greek_name, _PLAIN.apply(text))
+        text = _LOOSE_ACCENTS.sub("", text)
+    return text
+
+
+def _close_up_abbreviations(text: str) -> str:
+    if "'" in text:
+        text = _INNER_APOSTROPHE.sub("", text)
+    if "." in text:
+        text = _INITIAL.sub(" ", _DOTTED_LETTERS.sub(_without_dots, text))
+    # Letters that now touch may compose.
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def _without_dots(match: re.Match[str]) -> str:
+    return match[0].replace(".", "") + (" " if match["word"] is not None else "")
+
+
+def _unify_operators(text: str) -> str:
+    if "^" in text:
+        text = _POWER_OF_LETTER.sub("", text)
+    if "=" in text or "+" in text:
+        for typed, operator in _OPERATORS.items():
+            text = text.replace(typed, operator)
+    if "x" in text or "X" in text:
+        text = _TIMES.sub(r"\1 x ", text)
+    return text
+
+
+fold_characters = joinable("give characters plain forms", _fold_characters)
+close_up_abbreviations = joinable("close up abbreviations", _close_up_abbreviations)
+unify_operators = joinable("unify operators", _unify_operators)
