@@ -4,7 +4,10 @@ import argparse
 from typing import Any
 
 from qaeval.api.options import Options
+from qaeval.api.resolving import resolve
 from qaeval.errors import InputError, quoted
+from qaeval.profiles.clinical import CLINICAL, clinical_profile
+from qaeval.reports.files import check_outputs
 
 
 def add_rule_arguments(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
@@ -14,6 +17,16 @@ def add_rule_arguments(parser: argparse.ArgumentParser) -> "argparse._ArgumentGr
     )
     group.add_argument("--overlap", choices=["multiset", "set"], help="whether repeated tokens count")
     group.add_argument("--beta", type=float, default=1.0, help="also report F-beta; above 1 favours recall")
+    group.add_argument(
+        "--synonyms", metavar="FILE", help="a CSV or JSON table of variants, each with its preferred term"
+    )
+    group.add_argument(
+        "--keep-case",
+        action="append",
+        default=[],
+        metavar="WORD",
+        help="under clinical, a word that is not to be lower-cased, such as NO; repeatable",
+    )
     return group
 
 
@@ -81,7 +94,18 @@ def add_part_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def rule_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {"profile": _profile(arguments.profile), "overlap": arguments.overlap, "beta": arguments.beta}
+    options = {"profile": _profile(arguments.profile), "overlap": arguments.overlap, "beta": arguments.beta}
+    if arguments.keep_case:
+        if options["profile"] is None or resolve(options["profile"]).profile != CLINICAL:
+            raise InputError(
+                "--keep-case adds to a rule of the clinical profile. Give --profile clinical too."
+            )
+        options["profile"] = clinical_profile(keep_case=arguments.keep_case)
+    if arguments.synonyms is not None:
+        outputs = [vars(arguments).get(name) for name in ("out_file", "examples", "html")]
+        check_outputs(outputs, [arguments.synonyms])
+        options["synonyms"] = arguments.synonyms
+    return options
 
 
 def evaluation_options(arguments: argparse.Namespace) -> dict[str, Any]:

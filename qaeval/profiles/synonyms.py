@@ -1,0 +1,71 @@
+"""A user's synonyms, as one more step of a profile."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from qaeval.errors import InputError
+from qaeval.profiles.profile import Profile
+from qaeval.profiles.scorer import Scorer
+from qaeval.text.phrases import Phrases
+from qaeval.text.step import Step
+
+
+class Synonym(NamedTuple):
+    """`place` says where in its table it stands."""
+
+    variant: str
+    preferred: str
+    place: str
+
+
+def add_synonyms(profile: Profile, synonyms: Sequence[Synonym], source: str) -> Profile:
+    """The profile, with a last step that replaces each variant by its preferred term."""
+    table = _with_inner_terms(_follow_chains(_normalized(profile, synonyms, source)))
+    # In order, so that the signature does not depend on the order of the rows.
+    phrases = Phrases(dict(sorted(table.items())))
+    return profile.replace(steps=[*profile.steps, Step("replace synonyms", phrases)])
+
+
+def _normalized(profile: Profile, synonyms: Sequence[Synonym], source: str) -> dict[str, str]:
+    normalized = Scorer(profile).normalize_all([term for synonym in synonyms for term in synonym[:2]])
+    table: dict[str, Synonym] = {}
+    for synonym in synonyms:
+        variant, preferred = (" ".join(normalized[term].split()) for term in synonym[:2])
+        if not variant or not preferred:
+            raise InputError(
+                f"{source}, {synonym.place}: the {profile.name} profile leaves nothing of a term. Remove it."
+            )
+        if variant == preferred:
+            continue
+        first = table.setdefault(variant, Synonym(variant, preferred, synonym.place))
+        if first.preferred != preferred:
+            raise InputError(
+                f"{source}, {synonym.place}: this term has another meaning in {first.place}, and would "
+                "make the two meanings equal. Keep one; if they are the same, give both one preferred term."
+            )
+    return {variant: synonym.preferred for variant, synonym in table.items()}
+
+
+def _follow_chains(table: dict[str, str]) -> dict[str, str]:
+    """Map every term to the end of its chain. Terms that lead to each other go to the longest of them."""
+    ends: dict[str, str] = {}
+    for term in table:
+        chain: dict[str, None] = {}
+        while term in table and term not in ends and term not in chain:
+            chain[term] = None
+            term = table[term]
+        if term in chain:
+            visited = list(chain)
+            term = max(visited[visited.index(term) :], key=lambda other: (len(other), other))
+        ends |= dict.fromkeys([*chain, term], ends.get(term, term))
+    return ends
+
+
+def _with_inner_terms(ends: dict[str, str]) -> dict[str, str]:
+    """Replace the variants inside preferred terms too, as the `DM` of `type 2 DM`.
+
+    A preferred term stands for itself: `diabetes mellitus` must not grow where `diabetes` leads to it.
+    """
+    phrases = Phrases(ends)
+    spelled = {end: " ".join(phrases.replace(end.split(), but=end)) for end in set(ends.values())}
+    return {term: term for term in spelled.values()} | {term: spelled[end] for term, end in ends.items()}
