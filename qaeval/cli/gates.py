@@ -33,16 +33,42 @@ def gate(text: str) -> Gate:
     return Gate("exact_match" if name == "em" else name, limit)
 
 
-def failures(gates: Iterable[Gate], values: Mapping[str, float]) -> list[str]:
-    failed = []
-    for metric, limit in gates:
-        if metric not in values:
-            raise InputError(
-                f"There is no metric {quoted(metric)} to gate on. Choose from {listed(values, 30)}."
-            )
-        if not values[metric] >= limit - _ROUNDING:
-            failed.append(f"{metric} is {values[metric]:.6g}, under the required {limit:g}")
-    return failed
+def add_gate_argument(group: "argparse._ArgumentGroup", example: str = "f1=0.8") -> None:
+    _add(group, "--fail-under", f"below this, as in {example}")
+
+
+def add_ceiling_argument(group: "argparse._ArgumentGroup") -> None:
+    _add(group, "--fail-over", "above this, as in critical_mismatch=0.01")
+
+
+def _add(group: "argparse._ArgumentGroup", flag: str, when: str) -> None:
+    group.add_argument(
+        flag,
+        action="append",
+        default=[],
+        type=gate,
+        metavar="METRIC=LIMIT",
+        help=f"exit with status 1 {when}; repeatable",
+    )
+
+
+def failures(floors: Iterable[Gate], values: Mapping[str, float], ceilings: Iterable[Gate] = ()) -> list[str]:
+    under = [
+        f"{metric} is {values[metric]:.6g}, under the required {limit:g}"
+        for metric, limit in floors
+        if not _value(metric, values) >= limit - _ROUNDING
+    ]
+    return under + [
+        f"{metric} is {values[metric]:.6g}, over the allowed {limit:g}"
+        for metric, limit in ceilings
+        if not _value(metric, values) <= limit + _ROUNDING
+    ]
+
+
+def _value(metric: str, values: Mapping[str, float]) -> float:
+    if metric not in values:
+        raise InputError(f"There is no metric {quoted(metric)} to gate on. Choose from {listed(values, 30)}.")
+    return values[metric]
 
 
 def exit_status(failed: Iterable[str]) -> int:
