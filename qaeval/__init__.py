@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from qaeval.api.pairs import score as score
     from qaeval.api.pairs import token_f1 as token_f1
     from qaeval.api.resolving import get_profile as get_profile
+    from qaeval.api.synonyms import with_synonyms as with_synonyms
+    from qaeval.profiles.clinical import clinical_profile as clinical_profile
     from qaeval.profiles.profile import Profile as Profile
     from qaeval.readers.layouts import Layout as Layout
     from qaeval.reports.curves import plot_curves as plot_curves
@@ -40,6 +42,8 @@ _HOMES = {
     "api.labels": "best_threshold label_report",
     "api.pairs": "contains exact_match explain normalize score token_f1",
     "api.resolving": "get_profile",
+    "api.synonyms": "with_synonyms",
+    "profiles.clinical": "clinical_profile",
     "profiles.profile": "Profile",
     "readers.layouts": "Layout",
     "reports.curves": "plot_curves",

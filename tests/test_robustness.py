@@ -180,6 +180,7 @@ def test_answers_at_the_limit_are_scored_within_the_cap(write):
         "a+",
     ]
     rows = [{"pred": unit * (999_999 // len(unit)) + "x", "gold": [unit * 9 + "y"]} for unit in units]
+    rows.append({"pred": "a" + "\u0316\u0301" * 400_000, "gold": "a"})
     rows.append({"pred": "a" + "+" * 999_998 + "x", "gold": "['" + "a' '" * 200_000})
     ways = [word for how in ("answer-tag", "boxed", "json:a", "answer-prefix") for word in ("--extract", how)]
     run = run_capped("score", write("a.jsonl", rows), "--contains", *ways)

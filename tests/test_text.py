@@ -2,6 +2,7 @@ import pickle
 import re
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import qaeval
 from qaeval import text
 from qaeval.benchmarks.table import BENCHMARKS, family
+from qaeval.text.characters import normal_form
 from qaeval.text.step import normalize_all
 from tests.data import FIXTURES, load
 from tests.strategies import texts
@@ -200,3 +202,8 @@ def test_joined_text_collapses_at_every_kind_of_white_space():
     assert normalize_all([text.collapse_whitespace], answers) == {
         answer: " ".join(answer.split()) for answer in answers
     }
+
+
+@given(st.text("\u0301\u0316\u0344\u0f73\u0327≠\u0e48", min_size=32), texts, st.sampled_from(["NFC", "NFD"]))
+def test_sorting_long_runs_of_marks_first_changes_no_normal_form(run, around, form):
+    assert normal_form(form, around + run + around) == unicodedata.normalize(form, around + run + around)

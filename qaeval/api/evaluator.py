@@ -7,6 +7,7 @@ from typing import Any
 
 from qaeval.api.options import Options, split_options
 from qaeval.api.resolving import resolve
+from qaeval.api.synonyms import with_synonyms
 from qaeval.benchmarks.table import BENCHMARKS
 from qaeval.errors import InputError, option
 from qaeval.profiles.scorer import spans_of
@@ -67,6 +68,8 @@ class Evaluator:
             )
             named = resolve(benchmark, overlap)
         self.settings = named._replace(**changes)
+        if (synonyms := options.get("synonyms")) is not None:
+            self.settings = self.settings._replace(profile=with_synonyms(named.profile, synonyms))
         self._is_named = profile is not None
         self._refuse_blind_gold()
 

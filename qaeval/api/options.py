@@ -21,6 +21,7 @@ class Options(TypedDict, total=False):
 
     profile: ProfileLike | None
     overlap: Overlap | None
+    synonyms: Any
     beta: float
     missing: Missing
     no_answer_threshold: float | None

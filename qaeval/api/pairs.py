@@ -6,6 +6,7 @@ from typing import Any
 
 from qaeval import limits
 from qaeval.api.resolving import ProfileLike, resolve
+from qaeval.api.synonyms import with_synonyms
 from qaeval.errors import InputError
 from qaeval.metrics.fscore import EXACT_MATCH, F1, check_beta
 from qaeval.metrics.overlap import Overlap
@@ -72,8 +73,11 @@ def explain(
     profile: ProfileLike | None = None,
     overlap: Overlap | None = None,
     beta: float = 1.0,
+    synonyms: Any = None,
 ) -> Explanation:
     """The text after each step, the winning reference, and the shared, missing and extra tokens."""
+    if synonyms is not None:
+        profile = with_synonyms(_scorer(profile).profile, synonyms)
     scorer = _scorer(profile, overlap, check_beta(beta))
     return explain_question(scorer, *_checked(scorer, prediction, references))
 

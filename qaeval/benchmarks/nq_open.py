@@ -7,7 +7,7 @@ from qaeval.readers.layouts import Layout
 from qaeval.readers.names import ID, candidates
 from qaeval.scoring.benchmark import Benchmark
 from qaeval.scoring.result import Result
-from qaeval.text.folding import unicode_form
+from qaeval.text.folding import decompose
 
 _KEYED_BY_QUESTION = Layout(
     "NQ-open's layout",
@@ -18,7 +18,7 @@ _KEYED_BY_QUESTION = Layout(
 
 
 class NqOpen(Benchmark):
-    profile = SQUAD.replace(name="nq-open", steps=[unicode_form("NFD"), *SQUAD.steps])
+    profile = SQUAD.replace(name="nq-open", steps=[decompose, *SQUAD.steps])
     description = "NQ-open: accuracy, keyed by the question."
     gold_layouts = prediction_layouts = (_KEYED_BY_QUESTION,)
     metrics = ("exact_match",)

@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--examples", metavar="FILE", help="write each question's row: .jsonl, .csv, .xlsx, .parquet"
     )
     gates.add_gate_argument(output)
+    gates.add_ceiling_argument(output)
     add_evaluation_arguments(parser)
 
 
@@ -45,9 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
     # Whatever can still be refused comes before anything is written.
     official = result.official() if arguments.format == "official" else None
     data = summary_data(result, arguments.by)
-    failed = gates.failures(
-        arguments.fail_under, {metric: data[metric] for metric in result.scores} | data["headline"]
-    )
+    gated = {metric: data[metric] for metric in result.scores} | data["headline"]
+    failed = gates.failures(arguments.fail_under, gated, arguments.fail_over)
     if arguments.examples:
         write_rows(arguments.examples, result.to_columns(*arguments.by))
     if official is None:

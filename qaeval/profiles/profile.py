@@ -42,6 +42,7 @@ class Profile:
     select_references: Callable[[Sequence[Answer]], Sequence[Answer]] | None = None
     combine: Combine = "best"
     compare_spans: SpanComparison | None = None
+    flag_mismatches: bool = False
 
     def __post_init__(self) -> None:
         check_choice("overlap", self.overlap, Overlap)
@@ -51,6 +52,8 @@ class Profile:
             raise InputError(f"empty_f1 must be 0 or 1, not {quoted(self.empty_f1)}.")
         if not callable(self.tokenizer):
             raise InputError("A tokenizer is a function from a str to a list of tokens.")
+        if self.flag_mismatches and self.compare_spans:
+            raise InputError("flag_mismatches is for answers of one span, and cannot go with compare_spans.")
         if callable(self.steps) or isinstance(self.all_or_nothing, str):
             raise InputError("steps and all_or_nothing each take a list, even of one item.")
         object.__setattr__(self, "steps", tuple(map(as_step, self.steps)))

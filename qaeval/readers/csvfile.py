@@ -19,6 +19,10 @@ _STRAY_QUOTE = lazy_pattern(r'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+"[\t\r\n])')
 def read_csv(
     name: str, start: str, rest: Iterator[str], known: Collection[str], usual: str
 ) -> Iterator[Table]:
+    return sheet_batches(name, csv_rows(name, start, rest, known, usual), known, padded=False)
+
+
+def csv_rows(name: str, start: str, rest: Iterator[str], known: Collection[str], usual: str) -> Iterator[Row]:
     # The limit belongs to the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
     headers = {separator: _header(start, separator, known) for separator in dict.fromkeys(usual + ",\t;|")}
@@ -29,7 +33,7 @@ def read_csv(
     lines = chain.from_iterable(StringIO(block, newline="") for block in chain([start], rest))
     rows = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=is_spaced, strict=True)
     try:
-        yield from sheet_batches(name, rows, known, padded=False)
+        yield from rows
     except csv.Error as error:
         raise InputError(
             f"{name}, line {rows.line_num}: a cell that opens with a double quote, here or above, "

@@ -6,6 +6,8 @@ from typing import Any
 from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent, percent_range
 from qaeval.display.decisions import decision_blocks
 from qaeval.errors import InputError, quoted
+from qaeval.reports.mismatches import mismatch_blocks
+from qaeval.scoring.mismatches import ANY_MISMATCH, MISMATCHES
 from qaeval.scoring.result import Result
 
 _WORDS = {"f1": "F1", "heq": "HEQ", "sp": "supporting-fact", "yesno": "yes/no", "followup": "follow-up"}
@@ -38,15 +40,15 @@ def summary_blocks(result: Result, data: Mapping[str, Any]) -> list[Block]:
     others = [
         metric
         for metric in result.scores
-        if metric not in headline and (metric != "f_beta" or data["beta"] != 1)
+        if metric not in (*headline, *MISMATCHES) and (metric != "f_beta" or data["beta"] != 1)
     ]
     marked = others if data["is_official"] else []
     blocks: list[Block] = [Heading(_counts(result)), _score_grid(data, headline, others, marked)]
     if marked:
         blocks.append(Paragraph(f"* Not among {result.profile}'s official metrics."))
-    metrics = [
-        metric for metric in [*result.settings.benchmark.metrics[:2], "contains"] if metric in result.scores
-    ]
+    blocks += mismatch_blocks(data)
+    sliced = [*result.settings.benchmark.metrics[:2], "contains", ANY_MISMATCH]
+    metrics = [metric for metric in sliced if metric in result.scores]
     for title, groups in [("Group", data.get("breakdown")), *data.get("by", {}).items()]:
         blocks += [_slice_grid(title, groups, metrics)] if groups else []
     blocks += decision_blocks(result.decisions)

@@ -1,7 +1,7 @@
 """One question's scores, and how they came about."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from qaeval.display.blocks import Block, Facts, Grid, Paragraph, percent
@@ -45,6 +45,7 @@ class Explanation:
     missing: list[str]
     extra: list[str]
     note: str = ""
+    mismatches: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         fields = asdict(self)
@@ -64,6 +65,7 @@ class Explanation:
         winner = "none: the question is unanswerable" if score.reference is None else _shown(score.reference)
         among = f" (the best of {len(self.references)})" if len(self.references) > 1 else ""
         tokens = {"Shared": self.shared, "Missing": self.missing, "Extra": self.extra}
+        tokens |= {"Critical mismatch": self.mismatches} if self.mismatches else {}
         return [
             Facts([("Profile", self.profile), ("Reference", winner + among)]),
             Grid(("Step", "Prediction", "Reference"), self.steps, "lll"),
@@ -94,6 +96,11 @@ def explain_question(scorer: Scorer, prediction: Answer, references: Sequence[An
         note = "The scores are means over leaving out each reference in turn."
     elif shared and not score.f1:
         note = f"A rule of the {profile.name} profile gives these shared tokens no credit."
+    mismatches = []
+    if profile.flag_mismatches:
+        from qaeval.profiles.mismatches import critical_mismatches
+
+        mismatches = critical_mismatches(scorer, prediction, references)
     return Explanation(
-        profile.name, scorer.beta, score, list(references), steps, shared, missing, extra, note
+        profile.name, scorer.beta, score, list(references), steps, shared, missing, extra, note, mismatches
     )

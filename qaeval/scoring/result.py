@@ -17,6 +17,7 @@ from qaeval.readers.gather import column_at
 from qaeval.readers.table import Absent, Column, LazyColumns, Table
 from qaeval.scoring.clusters import Clusters, default_clusters
 from qaeval.scoring.explanation import Explanation, explain_question
+from qaeval.scoring.mismatches import count_unsafe_matches
 from qaeval.scoring.settings import Settings
 
 if TYPE_CHECKING:
@@ -200,7 +201,10 @@ class Result:
         scores = {name: self.scores[name][row] for name in explanation.score._fields if name in self.scores}
         reference = explanation.score.reference if columns["references"][row] else None
         return replace(
-            explanation, score=explanation.score._replace(**scores, reference=reference), note=note
+            explanation,
+            score=explanation.score._replace(**scores, reference=reference),
+            note=note,
+            mismatches=[],
         )
 
     @property
@@ -237,6 +241,8 @@ class Result:
         }
         summary |= self.totals() | {"unknown": self.unknown, "beta": self.settings.beta}
         summary |= {"headline": benchmark.headline(self), "is_official": self.why_unofficial is None}
+        if benchmark.has_official_scorer:
+            summary["unsafe_exact_matches"] = count_unsafe_matches(self)
         if 0 < self.missing - self.skipped < self.count:
             summary["answered"] = self.answered().totals()
         if groups := benchmark.breakdown(self):

@@ -14,6 +14,7 @@ from qaeval.scoring.batches import score_columns
 from qaeval.scoring.extracting import Extractor, apply_abstentions
 from qaeval.scoring.inputs import Gold, NoAnswerScores, Predictions
 from qaeval.scoring.joining import Rows, join
+from qaeval.scoring.mismatches import with_mismatches
 from qaeval.scoring.result import ABSTAINED, MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Result, raw_column
 from qaeval.scoring.settings import Settings
 
@@ -53,6 +54,8 @@ def run(settings: Settings, gold: Gold, predictions: Predictions, no_answer: NoA
         result = apply_threshold(result, settings.no_answer_threshold)
     if extra := settings.benchmark.extra_scores(result):
         result = replace(result, scores={**result.scores, **extra})
+    if settings.profile.flag_mismatches:
+        result = replace(result, scores=with_mismatches(result, result.table.columns.get(ABSTAINED)))
     skipped = sum(missing) if settings.missing == "skip" else 0
     return replace(result.answered() if skipped else result, unknown=unknown, skipped=skipped, notes=notes)
 

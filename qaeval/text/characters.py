@@ -1,13 +1,19 @@
 """Unicode properties, looked up once for each character that is met."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
+from itertools import groupby
+from typing import TYPE_CHECKING, Literal
+
+from qaeval.runtime import lazy_pattern
 
 if TYPE_CHECKING:
     import regex
 
 _ASCII = bytes(range(128))
+_LONG_RUN = lazy_pattern(r"[^\0-\xff\w\s][^\0-\xff\w\s]{31,}")
 
 # Scripts written without spaces. Their digits spell numbers, and the Japanese
 # prolonged-sound mark belongs to no script.
@@ -36,6 +42,19 @@ def translate_ascii(text: str, table: bytes | None, delete: bytes) -> str:
 
 def beyond_ascii(text: str) -> str:
     return translate_ascii(text, None, _ASCII)
+
+
+def normal_form(form: Literal["NFC", "NFD"], text: str) -> str:
+    """`unicodedata.normalize`, which on its own takes quadratic time to sort a long run of marks."""
+    if unicodedata.is_normalized(form, text):
+        return text
+    return unicodedata.normalize(form, _LONG_RUN.sub(_sort_marks, text))
+
+
+def _sort_marks(run: re.Match[str]) -> str:
+    decomposed = "".join(unicodedata.normalize("NFD", character) for character in run[0])
+    stretches = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
+    return "".join("".join(sorted(stretch, key=unicodedata.combining)) for _, stretch in stretches)
 
 
 class CharacterMap(dict[int, str]):

@@ -4,7 +4,14 @@ import unicodedata
 from functools import partial
 
 from qaeval.runtime import lazy_pattern
-from qaeval.text.characters import CharacterMap, beyond_ascii, has_property, translate_ascii, unicode_pattern
+from qaeval.text.characters import (
+    CharacterMap,
+    beyond_ascii,
+    has_property,
+    normal_form,
+    translate_ascii,
+    unicode_pattern,
+)
 from qaeval.text.step import SEPARATOR, Step, joinable
 
 # NFKC would turn 10⁹ into 109 and 1½ into 11⁄2.
@@ -58,11 +65,11 @@ def _drop_invisible(text: str) -> str:
 def _fold_compatibility(text: str) -> str:
     if unicodedata.is_normalized("NFKC", text):
         return text
-    return unicodedata.normalize("NFC", _COMPATIBLE.apply(text))
+    return normal_form("NFC", _COMPATIBLE.apply(text))
 
 
 def _casefold(text: str) -> str:
-    return unicodedata.normalize("NFC", text.casefold())
+    return normal_form("NFC", text.casefold())
 
 
 def _lowercase_turkish_i(text: str) -> str:
@@ -82,14 +89,10 @@ def _transliterate(text: str) -> str:
     return unidecode(unicode_pattern(r"\p{Cs}").sub("", text))
 
 
-def unicode_form(form: str) -> Step:
-    """A step that applies one of Unicode's normalization forms."""
-    return joinable(form, partial(unicodedata.normalize, form))  # type: ignore[arg-type]
-
-
 drop_invisible = Step("drop invisible characters", _drop_invisible, _drop_invisible_joined)
 fold_compatibility = joinable("fold compatibility forms", _fold_compatibility)
 casefold = joinable("case-fold", _casefold)
 lowercase_turkish_i = joinable("lower-case Turkish I", _lowercase_turkish_i)
 fold_latin = joinable("fold Latin letters to ASCII", _fold_latin)
+decompose = joinable("NFD", partial(normal_form, "NFD"))
 transliterate = Step("transliterate", _transliterate)

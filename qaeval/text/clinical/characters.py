@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from qaeval.runtime import lazy_pattern
-from qaeval.text.characters import CharacterMap
+from qaeval.text.characters import CharacterMap, normal_form
 from qaeval.text.clinical.patterns import ALPHANUMERIC, LETTER
 from qaeval.text.step import joinable
 
@@ -32,8 +32,6 @@ _GREEK = {
 }
 _LIGATURES = {"æ": "ae", "œ": "oe"}
 
-# NFC takes quadratic time to sort a run of marks. Each becomes a token anyway, so a long run can be cut.
-_LONG_RUN = lazy_pattern(r"[^\0-\xff\w\s]{32}")
 _FRACTION = lazy_pattern(r"[¼-¾⅐-⅞↉]")
 _SUPERSCRIPTS = lazy_pattern(r"[²³¹⁰ⁱ⁴-ⁿ][²³¹⁰ⁱ⁴-ⁿ]*")
 _POWER_OF_LETTER = lazy_pattern(rf"\^(?<={LETTER}\^)(?=\d)")
@@ -84,7 +82,7 @@ def _greek_name(match: re.Match[str]) -> str:
 
 def _fold_characters(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _LONG_RUN.sub(r"\g<0> ", text))
+        text = normal_form("NFC", text)
         text = _SUPERSCRIPTS.sub(_superscripts, _FRACTION.sub(_fraction, text))
         text = _GREEK_LETTER.sub(_greek_name, _PLAIN.apply(text))
         text = _LOOSE_ACCENTS.sub("", text)
@@ -97,7 +95,7 @@ def _close_up_abbreviations(text: str) -> str:
     if "." in text:
         text = _INITIAL.sub(" ", _DOTTED_LETTERS.sub(_without_dots, text))
     # Letters that now touch may compose.
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
+    return text if text.isascii() else normal_form("NFC", text)
 
 
 def _without_dots(match: re.Match[str]) -> str:
