@@ -1,6 +1,11 @@
-"""One-to-one pairing."""
+"""The best one-to-one pairing of rows with columns, by weight or where a pair only fits or does not."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from itertools import count
+from typing import TypeVar
+
+Row = TypeVar("Row")
 
 
 def best_pairing(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
@@ -18,3 +23,93 @@ def best_pairing(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
     rows, columns = linear_sum_assignment(weights, maximize=True)
     solved = zip(rows.tolist(), columns.tolist(), strict=True)
     return [(row, column) for row, column in solved if weights[row][column] > 0]
+
+
+def best_sparse_pairing(weights: Sequence[Mapping[int, float]]) -> dict[int, int]:
+    """`best_pairing` for rows that list only their positive weights, by column. Gives each row's column."""
+    pairs = {row: max(values, key=values.__getitem__) for row, values in enumerate(weights) if values}
+    if len(set(pairs.values())) == len(pairs):
+        return pairs
+    pairs = {}
+    for rows, columns in _rivals(weights):
+        grid = [[weights[row].get(column, 0.0) for column in columns] for row in rows]
+        pairs.update((rows[row], columns[column]) for row, column in best_pairing(grid))
+    return pairs
+
+
+def _rivals(weights: Sequence[Mapping[int, float]]) -> Iterator[tuple[list[int], list[int]]]:
+    """The groups of rows that compete, directly or through others, each with its columns."""
+    wanting = defaultdict(list)
+    for row, values in enumerate(weights):
+        for column in values:
+            wanting[column].append(row)
+    while wanting:
+        rows, columns, waiting = set[int](), [], {next(reversed(wanting))}
+        while waiting:
+            columns.append(waiting.pop())
+            for row in wanting.pop(columns[-1]):
+                if row not in rows:
+                    rows.add(row)
+                    waiting.update(filter(wanting.__contains__, weights[row]))
+        yield sorted(rows), sorted(columns)
+
+
+def equal_pairing(rows: Sequence[Hashable], columns: Sequence[Hashable]) -> dict[int, int]:
+    """The best pairing where only equal values fit."""
+    places = dict(zip(columns, count()))
+    if len(places) == len(columns):
+        return {row: places.pop(value) for row, value in enumerate(rows) if value in places}
+    repeats = defaultdict(list)
+    for column, value in enumerate(columns):
+        repeats[value].append(column)
+    return {row: repeats[value].pop() for row, value in enumerate(rows) if repeats[value]}
+
+
+def largest_pairing(
+    fitting: Callable[[Row], int], rows: Sequence[Row], start: Mapping[int, int]
+) -> dict[int, int]:
+    """The best pairing where all weights are 0 or 1. Whatever is paired in `start` keeps a partner.
+
+    `fitting` gives a row's columns as the bits of an integer, so thousands of rows that all fit each
+    other take megabytes.
+    """
+    pairs, waiting, free = dict(start), [], -1
+    for column in start.values():
+        free ^= 1 << column
+    for row, value in enumerate(rows):
+        if row not in start and (choices := fitting(value)):
+            if available := choices & free:
+                pairs[row] = column = available.bit_length() - 1
+                free ^= 1 << column
+            else:
+                waiting.append(row)
+    return _augmented(lambda row: fitting(rows[row]), pairs, waiting, free) if waiting else pairs
+
+
+def _augmented(
+    fitting: Callable[[int], int], pairs: dict[int, int], waiting: list[int], free: int
+) -> dict[int, int]:
+    """Pair the waiting rows by moving others on to free columns, in the phases of Pothen and Fan."""
+    owners = {column: row for row, column in pairs.items()}
+    while waiting:
+        unseen = -1
+        for first in waiting:
+            path, taken = [first], []
+            while path:
+                choices = fitting(path[-1])
+                if available := choices & free:
+                    taken.append(available.bit_length() - 1)
+                    free ^= 1 << taken[-1]
+                    for row, column in zip(path, taken, strict=True):
+                        pairs[row], owners[column] = column, row
+                    break
+                if choices := choices & unseen:
+                    taken.append(choices.bit_length() - 1)
+                    unseen ^= 1 << taken[-1]
+                    path.append(owners[taken[-1]])
+                else:
+                    del path[-1], taken[-1:]
+        stuck = [row for row in waiting if row not in pairs]
+        # A row may have failed only because a search that succeeded had been through its columns.
+        waiting = stuck if len(stuck) < len(waiting) else []
+    return pairs

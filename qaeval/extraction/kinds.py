@@ -1,0 +1,50 @@
+"""Every scheme, and how to tell from the gold which one it needs."""
+
+from qaeval.errors import InputError, option
+from qaeval.extraction.bioasq import BioAsq
+from qaeval.extraction.documents import Documents
+from qaeval.extraction.lists import Lists
+from qaeval.extraction.mentions import is_mention
+from qaeval.extraction.multispanqa import MultiSpanQa
+from qaeval.extraction.n2c2 import N2c2
+from qaeval.extraction.records import Records
+from qaeval.extraction.replies import NoJson, is_reply, listed_items, written_value
+from qaeval.extraction.scheme import Kind, Scheme
+from qaeval.extraction.spans import Spans
+from qaeval.readers import cells
+from qaeval.readers.table import is_record
+
+KINDS: dict[Kind, type[Scheme]] = {scheme.kind: scheme for scheme in (Lists, Records, Spans)}
+OFFICIAL: dict[str, type[Scheme]] = {"bioasq": BioAsq, "multispanqa": MultiSpanQa, "n2c2": N2c2}
+
+
+def kind_of(gold: Documents, *, has_separator: bool) -> Kind:
+    """The kind of the gold's first item."""
+    has_text = False
+    for row, cell in enumerate(gold.cells):
+        if is_record(cell) and "answer_start" in cell:
+            raise InputError(
+                f"{gold.table.name} holds SQuAD's answers, which are alternatives: use qaeval score. "
+                f"If all are required, name their text with {option('reference_column')}."
+            )
+        try:
+            value = written_value(cell, is_gold=True) if is_reply(cell) else cell
+        except NoJson:
+            has_text = True
+            continue
+        except cells.BadCell as problem:
+            raise gold.table.error(row, str(problem), gold.ids) from None
+        for item in listed_items(value):
+            if not cells.is_null(item):
+                return "spans" if is_mention(item) else "records" if is_record(item) else "lists"
+    if has_text and has_separator:
+        return "lists"
+    if has_text:
+        raise InputError(
+            f"{gold.table.name} holds plain text, not lists. Write each list as JSON, or say what parts its "
+            f"items with {option('separator')}. For one answer to each question, use qaeval score."
+        )
+    raise InputError(
+        f"{gold.table.name} has no items at all, as in a blind test split. Use a split that has them. "
+        f"If there really is nothing to find, say what to look for with {option('kind')}."
+    )

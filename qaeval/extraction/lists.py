@@ -1,0 +1,100 @@
+"""Lists of strings. Every gold item is required, and each may have alternatives."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from qaeval.display.blocks import counted
+from qaeval.errors import option
+from qaeval.extraction.documents import Documents
+from qaeval.extraction.replies import NoJson, listed_items, python_value
+from qaeval.extraction.scheme import Alignment, Pairing, Scheme
+from qaeval.extraction.texts import Texts
+from qaeval.metrics.fscore import F1
+from qaeval.metrics.matching import best_sparse_pairing, largest_pairing
+from qaeval.profiles.fingerprint import fingerprint
+from qaeval.readers import cells
+from qaeval.readers.table import Table
+from qaeval.scoring.extracting import reply_text
+from qaeval.text.replies import drop_reasoning
+
+# An item's alternatives. Of a prediction's, only the first counts.
+Item = tuple[str, ...]
+
+
+class Lists(Scheme):
+    kind = "lists"
+    keeps_blank_items = False
+
+    def read_all(self, documents: Documents) -> list[Any]:
+        self._plain = 0
+        items = super().read_all(documents)
+        if self._plain:
+            self.notes.append(
+                f"{documents.table.name} has plain text in place of a list in {counted(self._plain, 'row')}, "
+                f"taken as one item each. To split it, use {option('separator')}."
+            )
+        return items
+
+    def read_cell(self, cell: Any, *, is_gold: bool) -> Any:
+        try:
+            return super().read_cell(cell, is_gold=is_gold)
+        except NoJson:
+            text = drop_reasoning(reply_text(cell))
+        except cells.BadCell:
+            if not isinstance(cell, str):
+                raise
+            return self.read(python_value(cell))
+        self._plain += bool(text) and not self.rules.separator
+        return self.read(text.split(self.rules.separator) if self.rules.separator else [text] * bool(text))
+
+    def read(self, value: Any) -> list[Item]:
+        items = [
+            (cells.text(item, "item"),) if isinstance(item, str) else tuple(cells.references(item))
+            for item in listed_items(value)
+        ]
+        return [item for item in items if item and (self.keeps_blank_items or "".join(item).strip())]
+
+    def prepare(self, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> None:
+        self.texts = Texts(self.rules.settings, chain.from_iterable(chain(*gold, *predicted)))
+
+    def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
+        normalized, abstentions = self.texts.normalized, self.texts.abstentions
+        if abstentions:
+            gold, predicted = (
+                [item for item in side if normalized[item[0]] not in abstentions]
+                for side in (gold, predicted)
+            )
+        # Sorted, so that even a tie between two pairings falls the same way in any order.
+        gold, predicted = sorted(gold), sorted(predicted)
+        choices, answers = self.normalize(gold, predicted)
+        fitting = defaultdict[str, int](int)
+        for column, texts in enumerate(choices):
+            for text in texts:
+                fitting[text] |= 1 << column
+        strict = Pairing(largest_pairing(fitting.__getitem__, answers, {}))
+        if len(strict.pairs) == min(len(gold), len(predicted)):
+            return Alignment(gold, predicted, strict, strict)
+        return Alignment(gold, predicted, strict, self.by_overlap(choices, answers))
+
+    def normalize(self, gold: Sequence[Item], predicted: Sequence[Item]) -> tuple[list[set[str]], list[str]]:
+        normalize = self.texts.normalized.__getitem__
+        return [set(map(normalize, item)) for item in gold], [normalize(item[0]) for item in predicted]
+
+    def by_overlap(self, choices: Sequence[set[str]], answers: Sequence[str]) -> Pairing:
+        """Each pair earns the token F1 of its best alternative."""
+        compare = self.texts.compare
+        sharing = self.texts.sharing([[answer] for answer in answers], choices)
+        weights = [
+            {column: max([compare(answer, text)[F1] for text in choices[column]]) for column in columns}
+            for answer, columns in zip(answers, sharing, strict=True)
+        ]
+        pairs = best_sparse_pairing(weights)
+        return Pairing(pairs, {row: weights[row][column] for row, column in pairs.items()})
+
+    def shown(self, item: Item, text: str | None) -> Any:
+        return item[0]
+
+    def signature_parts(self) -> dict[str, object]:
+        return {"separator": fingerprint(self.rules.separator) if self.rules.separator else None}

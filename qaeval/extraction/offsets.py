@@ -1,0 +1,71 @@
+"""Whether mentions' offsets point at the text that they quote."""
+
+from collections.abc import Sequence
+
+from qaeval.display.blocks import counted
+from qaeval.errors import quoted
+from qaeval.extraction.mentions import Annotations, given_fragments
+from qaeval.readers import cells
+from qaeval.readers.table import Column
+
+_PLACES_SHOWN = 3
+
+
+def misplaced(annotations: Annotations, text: str) -> list[int]:
+    """The positions of the mentions that end past the text, or quote other words than stand there."""
+    mentions, objects, keys, _ = annotations
+    size, key = len(text), keys.text
+    return [
+        position
+        for position, (mention, item) in enumerate(zip(mentions, objects, strict=True))
+        if mention[-1] > size
+        or (
+            key
+            and item.get(key) != text[mention[1] : mention[2]]
+            and not _quotes(annotations, position, text)
+        )
+    ]
+
+
+def _quotes(annotations: Annotations, position: int, text: str) -> bool:
+    """Compare without white space, which formats of one line for each mention have to change."""
+    item, keys = annotations.objects[position], annotations.keys
+    quote = item.get(keys.text)
+    if cells.is_null(quote) or (isinstance(quote, str) and not quote):
+        return True
+    written = "".join(map(str, quote)) if cells.is_list(quote) else str(quote)
+    try:
+        standing = "".join(text[start:end] for start, end in given_fragments(item, keys))
+    except cells.BadCell:
+        return False
+    return "".join(written.split()) == "".join(standing.split())
+
+
+def check_offsets(side: str, documents: Sequence[Annotations], texts: Column, ids: Column) -> tuple[int, str]:
+    """How many mentions are misplaced, and a note that says where without quoting any."""
+    found = [
+        (row, position)
+        for row, (annotations, text) in enumerate(zip(documents, texts, strict=True))
+        if isinstance(text, str)
+        for position in misplaced(annotations, text)
+    ]
+    if not found:
+        return 0, ""
+    places = [
+        f"{quoted(ids[row])} at {documents[row].mentions[position][1]}-{documents[row].mentions[position][-1]}"
+        for row, position in found[:_PLACES_SHOWN]
+    ]
+    note = (
+        f"The offsets of {counted(len(found), f'{side} mention')} do not match the text: "
+        f"{', '.join(places)}{', ...' if len(found) > len(places) else ''}. "
+        "They were scored as they stand."
+    )
+    row = found[0][0]
+    unix = texts[row].replace("\r\n", "\n")
+    if any(
+        not misplaced(documents[row], text)
+        for text in (unix, unix.replace("\n", "\r\n"))
+        if text != texts[row]
+    ):
+        note += " The first would match with other line ends: count offsets without newline translation."
+    return len(found), note

@@ -1,0 +1,164 @@
+"""Records, such as a drug with its dose and route. They are paired by a key field, then each is scored."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, starmap
+from operator import eq
+from typing import Any
+
+from qaeval.display.blocks import counted
+from qaeval.errors import InputError, listed, option, quoted
+from qaeval.extraction.columns import KEY_FIELDS, first_named
+from qaeval.extraction.counts import Mode, Tally, tally
+from qaeval.extraction.replies import listed_items
+from qaeval.extraction.scheme import Alignment, Pairing, Scheme
+from qaeval.extraction.texts import Texts
+from qaeval.metrics.fscore import F1, PRECISION, RECALL
+from qaeval.metrics.matching import best_sparse_pairing, equal_pairing
+from qaeval.profiles.fingerprint import fingerprint
+from qaeval.readers import cells
+from qaeval.readers.names import canonical
+from qaeval.readers.table import Table, is_record
+
+Record = dict[str, str]
+# A record's normalized text in each scored field, which is empty where it has none.
+Values = tuple[str, ...]
+
+_DEEPEST = 8
+_field_name = lru_cache(maxsize=1024)(canonical)
+
+
+class Records(Scheme):
+    kind = "records"
+    noun = "record"
+    part = "field"
+
+    def forgives(self, cell: Any) -> bool:
+        return True
+
+    def read(self, value: Any) -> list[Record]:
+        items = [item for item in listed_items(value) if item is not None]
+        if not all(map(is_record, items)):
+            raise cells.BadCell("an item is not an object with fields, as the others are. Make it one.")
+        records = [dict(_flattened(item)) for item in items]
+        return [record for record in records if any(record.values())]
+
+    def prepare(self, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> None:
+        ours, theirs = (dict.fromkeys(chain.from_iterable(chain(*side))) for side in (gold, predicted))
+        self.fields, self.key = self._choose_fields(list(ours))
+        values = chain.from_iterable(map(dict.values, chain(*gold, *predicted)))
+        self._texts = Texts(self.rules.settings, chain(values, [""]))
+        self._normalized = {
+            raw: "" if text in self._texts.abstentions else text
+            for raw, text in self._texts.normalized.items()
+        }
+        if theirs and (lacking := [field for field in self.fields if field not in theirs]):
+            self.notes.append(
+                f"No predicted record has the field {listed(lacking)}. Rename the predictions' fields, "
+                f"or choose those to score with {option('fields')}."
+            )
+        # A model chose their names, which may therefore come from a note.
+        if extra := len(theirs.keys() - ours.keys()):
+            self.notes.append(
+                f"The gold lacks {counted(extra, 'field')} of the predictions, which went unscored."
+            )
+
+    def _choose_fields(self, present: list[str]) -> tuple[list[str], str | None]:
+        named = list(dict.fromkeys(map(canonical, self.rules.fields)))
+        key = canonical(self.rules.key) if self.rules.key else first_named(present, KEY_FIELDS)
+        for field in filter(None, [*named, key]):
+            if field not in present:
+                raise InputError(
+                    f"No gold record has the field {quoted(field)}. They have {listed(present, 20)}."
+                )
+        fields = named or [field for field in present if field != "id"] or present
+        return list(dict.fromkeys([key, *fields])) if key else fields, key
+
+    def _values(self, record: Record) -> Values:
+        return tuple([self._normalized[record.get(field, "")] for field in self.fields])
+
+    def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
+        # Sorted, so that even a tie between two pairings falls the same way in any order.
+        gold, predicted = sorted(gold, key=self._values), sorted(predicted, key=self._values)
+        expected, found = list(map(self._values, gold)), list(map(self._values, predicted))
+        whole = equal_pairing(found, expected)
+        rows = [row for row in range(len(found)) if row not in whole]
+        columns = sorted(set(range(len(expected))).difference(whole.values()))
+        pairs, credits = dict(whole), dict.fromkeys(whole, 1.0)
+        if rows and columns:
+            rest = self._pair([found[row] for row in rows], [expected[column] for column in columns])
+            for row, column in ((rows[row], columns[column]) for row, column in rest.items()):
+                shares = self._shares(found[row], expected[column])
+                pairs[row], credits[row] = column, math.fsum(shares) / len(shares)
+        return Alignment(gold, predicted, Pairing(whole), Pairing(pairs, credits))
+
+    def _pair(self, found: Sequence[Values], expected: Sequence[Values]) -> dict[int, int]:
+        width = 1 if self.key else len(self.fields)
+        sharing = self._texts.sharing(
+            *([filter(None, values[:width]) for values in side] for side in (found, expected))
+        )
+        return best_sparse_pairing(
+            [
+                {column: weight for column in columns if (weight := self._weight(values, expected[column]))}
+                for values, columns in zip(found, sharing, strict=True)
+            ]
+        )
+
+    def _weight(self, ours: Values, theirs: Values) -> float:
+        """An equal key weighs most, then equal fields, then shared tokens."""
+        name = self._texts.compare(ours[0], theirs[0])
+        # "metformin" is "metformin ER" in part, but "insulin lispro" is another drug than "insulin glargine".
+        if self.key and name[PRECISION] < 1 and name[RECALL] < 1:
+            return 0.0
+        shares, step = self._shares(ours, theirs), len(self.fields) + 1
+        equal = sum(our == their != "" for our, their in zip(ours, theirs, strict=True))
+        return (bool(self.key) and ours[0] == theirs[0]) * step + equal + math.fsum(shares) / step
+
+    def _shares(self, ours: Values, theirs: Values) -> list[float]:
+        """The token F1 of each field that either record fills."""
+        compare = self._texts.compare
+        return [compare(our, their)[F1] for our, their in zip(ours, theirs, strict=True) if our or their]
+
+    def parts(self, alignments: Sequence[Alignment]) -> dict[Mode, dict[str, Tally]]:
+        pairs = [
+            (self._values(each.predicted[row]), self._values(each.gold[column]))
+            for each in alignments
+            for row, column in each.lenient.pairs.items()
+        ]
+        predicted = [record for each in alignments for record in each.predicted]
+        gold = [record for each in alignments for record in each.gold]
+        strict, lenient = {}, {}
+        for place, field in enumerate(self.fields):
+            sizes = [
+                sum([self._normalized[each.get(field, "")] != "" for each in side])
+                for side in (predicted, gold)
+            ]
+            if any(sizes):
+                texts = [(ours[place], theirs[place]) for ours, theirs in pairs if ours[place]]
+                strict[field] = tally(sum(starmap(eq, texts)), *sizes)
+                lenient[field] = tally(math.fsum([self._texts.compare(*pair)[F1] for pair in texts]), *sizes)
+        return {"strict": strict, "lenient": lenient}
+
+    def shown(self, item: Record, text: str | None) -> Any:
+        return {field: item[field] for field in self.fields if item.get(field)} or item
+
+    def signature_parts(self) -> dict[str, object]:
+        return {"key": self.key or "none", "fields": fingerprint(set(self.fields))}
+
+
+def _flattened(item: Any, prefix: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+    """A record's fields as text. An object inside gives fields such as dose.unit; a list has no order."""
+    if depth > _DEEPEST:
+        raise cells.BadCell(f"a record is nested deeper than the limit of {_DEEPEST} levels.")
+    for key, value in item.items():
+        name = prefix + _field_name(key)
+        if isinstance(value, str):
+            yield name, cells.text(value, "value").strip()
+        elif is_record(value):
+            yield from _flattened(value, name + ".", depth + 1)
+        elif cells.is_list(value):
+            texts = [text for part in value for _, text in _flattened({key: part}, "", depth + 1) if text]
+            yield name, " ".join(sorted(texts, key=str.casefold))
+        else:
+            yield name, cells.text(value, "value")

@@ -1,0 +1,143 @@
+"""What a kind of item, or a benchmark, decides: how items are read, paired and counted."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+
+from qaeval.errors import InputError
+from qaeval.extraction.counts import MODES, Mode, Tally, tally
+from qaeval.extraction.documents import Documents
+from qaeval.extraction.replies import is_reply, written_value
+from qaeval.profiles.profile import Profile
+from qaeval.readers import cells
+from qaeval.readers.layouts import Layout
+from qaeval.readers.table import Absent, Table
+from qaeval.scoring.settings import Missing, Settings
+
+if TYPE_CHECKING:
+    from qaeval.extraction.result import ExtractionResult
+
+Kind = Literal["lists", "records", "spans"]
+
+
+class Rules(NamedTuple):
+    """Everything that the user sets and that decides a score."""
+
+    settings: Settings
+    key: str | None = None
+    fields: Sequence[str] = ()
+    separator: str | None = None
+
+
+class Pairing(NamedTuple):
+    """The position of each paired prediction's gold item, and its credit where that is not 1.
+
+    An official scorer may discard predictions, which then count for nothing.
+    """
+
+    pairs: Mapping[int, int]
+    credits: Mapping[int, float] | None = None
+    discarded: Collection[int] = ()
+
+
+class Alignment(NamedTuple):
+    """One document's items, and their pairing in each mode."""
+
+    gold: Sequence[Any]
+    predicted: Sequence[Any]
+    strict: Pairing
+    lenient: Pairing
+
+
+class TooManyItems(Exception):
+    """A document passes a limit. Whoever pairs the documents adds its id."""
+
+
+class Scheme:
+    """The base of lists, records and spans. A benchmark is a subclass of one of those."""
+
+    kind: ClassVar[Kind]
+    noun: ClassVar[str] = "item"
+    # What `parts` divides the items by, and what the macro average is taken over.
+    part: ClassVar[str] = ""
+    macro_over: ClassVar[str] = "document"
+    # The score of a document with nothing to find, in which nothing was found.
+    empty: ClassVar[float] = 1.0
+    missing: ClassVar[Missing] = "zero"
+
+    # A benchmark's own rules and files.
+    profile: ClassVar[Profile | None] = None
+    gold_layout: ClassVar[Layout | None] = None
+    prediction_layout: ClassVar[Layout | None] = None
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        # What the user should know about the input: as sentences, and as counts for the summary.
+        self.notes: list[str] = []
+        self.findings: dict[str, Any] = {}
+
+    def read(self, value: Any) -> Any:
+        """One document's items, from a value that is no longer text. It raises BadCell."""
+        raise NotImplementedError
+
+    def read_cell(self, cell: Any, *, is_gold: bool) -> Any:
+        if type(cell) is list and not is_reply(cell):
+            return self.read(cell)
+        if is_reply(cell):
+            return self.read(written_value(cell, is_gold=is_gold))
+        return self.read([] if cell is Absent or cells.is_null(cell) else cell)
+
+    def read_all(self, documents: Documents) -> list[Any]:
+        """Each document's items, or None for a model's reply that cannot be read."""
+        read, is_gold, items = self.read_cell, documents.is_gold, list[Any]()
+        for cell in documents.cells:
+            try:
+                items.append(read(cell, is_gold=is_gold))
+            except cells.BadCell as problem:
+                if is_gold or not self.forgives(cell):
+                    raise documents.table.error(len(items), str(problem), documents.ids) from None
+                items.append(None)
+        return items
+
+    def forgives(self, cell: Any) -> bool:
+        """Whether a prediction that cannot be read is the model's failure rather than the file's."""
+        return is_reply(cell)
+
+    def scored_rows(self, table: Table) -> Sequence[int]:
+        return range(table.size)
+
+    def prepare(self, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> None:
+        """Look at all the documents once, before any is aligned."""
+
+    def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
+        raise NotImplementedError
+
+    def relations(self, gold: Sequence[Any], predicted: Sequence[Any]) -> "Scheme | None":
+        """The scheme of the relations between these documents' items, if they have any."""
+        return None
+
+    def tally(self, alignment: Alignment, pairing: Pairing, is_answered: bool) -> Tally:
+        pairs, credits, discarded = pairing
+        credit = len(pairs) if credits is None else math.fsum(credits.values())
+        return tally(credit, len(alignment.predicted) - len(discarded), len(alignment.gold))
+
+    def parts(self, alignments: Sequence[Alignment]) -> dict[Mode, dict[str, Tally]]:
+        return {mode: {} for mode in MODES}
+
+    def shown(self, item: Any, text: str | None) -> Any:
+        """An item as plain data for the user. `text` is its document's."""
+        return item
+
+    def signature_parts(self) -> dict[str, object]:
+        """What the signature says beyond the settings. None removes a part."""
+        return {}
+
+    def headline(self, result: "ExtractionResult") -> dict[str, float]:
+        """A benchmark's own figures, from 0 to 1, where they are not the strict and lenient ones."""
+        return {}
+
+    def official(self, result: "ExtractionResult") -> dict[str, Any]:
+        raise InputError(
+            f"The {result.profile} profile has no official scorer for {self.kind}. "
+            "The profiles that have one are bioasq, multispanqa and n2c2."
+        )

@@ -1,0 +1,47 @@
+"""The texts of lists and records, each normalized once."""
+
+from collections.abc import Iterable, Sequence
+
+from qaeval.extraction.scheme import TooManyItems
+from qaeval.metrics.fscore import PERFECT, Scores
+from qaeval.metrics.overlap import overlap_scores
+from qaeval.profiles.scorer import Scorer
+from qaeval.scoring.settings import Settings
+
+# Each such pair is compared token by token, which takes seconds at this many.
+SHARING_PAIRS = 4_000_000
+
+
+class Texts:
+    def __init__(self, settings: Settings, texts: Iterable[str]) -> None:
+        profile = settings.profile
+        self.normalized = Scorer(profile).normalize_all([*texts, *settings.abstain])
+        self.abstentions = {self.normalized[phrase] for phrase in settings.abstain}
+        self._tokens = {text: profile.tokenizer(text) for text in set(self.normalized.values())}
+        self._multiset = profile.overlap == "multiset"
+
+    def compare(self, predicted: str, expected: str) -> Scores:
+        """The token scores of two normalized texts."""
+        if predicted == expected:
+            return PERFECT
+        return overlap_scores(self._tokens[predicted], [self._tokens[expected]], self._multiset, 1.0)[0]
+
+    def sharing(self, predicted: Sequence[Iterable[str]], gold: Sequence[Iterable[str]]) -> list[list[int]]:
+        """For each predicted item, given as its normalized texts, the gold items that share a token."""
+        tokens, holders = self._tokens, dict[str, list[int]]()
+        for column, texts in enumerate(gold):
+            for text in texts:
+                for token in tokens[text] or [text]:
+                    holders.setdefault(token, []).append(column)
+        rows, size = [], 0
+        for texts in predicted:
+            found = {
+                column
+                for text in texts
+                for token in tokens[text] or [text]
+                for column in holders.get(token, ())
+            }
+            rows.append(sorted(found))
+            if (size := size + len(found)) > SHARING_PAIRS:
+                raise TooManyItems(f"more than the limit of {SHARING_PAIRS:,} pairs of items share a word.")
+        return rows

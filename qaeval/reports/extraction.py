@@ -1,0 +1,113 @@
+"""The summary of an ExtractionResult."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent
+from qaeval.errors import InputError, quoted
+from qaeval.extraction.counts import METRICS, MODES
+from qaeval.extraction.result import ExtractionResult
+from qaeval.extraction.scheme import Scheme
+from qaeval.extraction.summary import PART_KEYS, totals
+from qaeval.reports.summary import metric_label
+
+Data = Mapping[str, Any]
+
+
+def extraction_data(result: ExtractionResult, by: Sequence[str] = ()) -> dict[str, Any]:
+    """`ExtractionResult.to_dict`, and the totals of each slice."""
+    data = result.to_dict()
+    for column in by:
+        slices = data.setdefault("by", {})[column] = {}
+        for key, group in result.by(column).items():
+            if (name := "(none)" if key is None else str(key)) in slices:
+                raise InputError(f"Write the values of {quoted(column)} all as text, or all as numbers.")
+            slices[name] = totals(group)
+    return data
+
+
+def gate_values(data: Data) -> dict[str, float]:
+    """The figures that a gate can name. A bare metric is the strict one."""
+    values = {metric: data["strict"][metric] for metric in METRICS}
+    values |= data.get("headline", {})
+    layers = {"": data} | ({"relations_": data["relations"]} if "relations" in data else {})
+    for prefix, layer in layers.items():
+        values |= {f"{prefix}{mode}_{metric}": layer[mode][metric] for mode in MODES for metric in METRICS}
+    values |= {f"{mode}_macro_{metric}": data[mode]["macro"][metric] for mode in MODES for metric in METRICS}
+    for name, part in (data.get("fields") or data.get("by_type") or {}).items():
+        spelled = name.lower().replace("-", "_").replace(".", "_")
+        values |= {f"{spelled}_{mode}_{metric}": part[mode][metric] for mode in MODES for metric in METRICS}
+    return values
+
+
+def extraction_blocks(result: ExtractionResult, data: Data) -> list[Block]:
+    blocks: list[Block] = [Heading(_counts(result))]
+    if headline := data.get("headline"):
+        rows = [
+            [metric_label(name).replace("mrr", "MRR"), percent(value)] for name, value in headline.items()
+        ]
+        blocks.append(Grid(["", "Score"], rows))
+    blocks += _layer(result.scheme, data, result.beta)
+    if result.relations:
+        blocks += _layer(result.relations.scheme, data["relations"], result.beta)
+    for column, slices in data.get("by", {}).items():
+        sizes = [f"{each['count']:,}" for each in slices.values()]
+        blocks.append(_breakdown([column, "Documents"], slices, sizes, result.beta))
+    facts = [("Profile", f"{result.profile}: {result.reason}")]
+    if result.scheme.profile and result.why_unofficial:
+        facts.append(("Unofficial", result.why_unofficial))
+    facts.append(("Macro", f"the mean over {result.scheme.macro_over}s"))
+    return [*blocks, Facts([*facts, ("Signature", result.signature)])]
+
+
+def _counts(result: ExtractionResult) -> str:
+    fate = "skipped" if result.skipped else "all missed"
+    parts = [f"{result.kind.capitalize()} in {counted(result.count, 'document')}"]
+    parts.append(f"{result.missing:,} missing a prediction ({fate})" if result.missing else "none missing")
+    if result.invalid:
+        parts.append(f"{counted(result.invalid, 'invalid reply', 'invalid replies')} (all missed)")
+    if result.unknown:
+        parts.append(f"{counted(result.unknown, 'prediction')} for unknown ids (ignored)")
+    return ", ".join(parts)
+
+
+def _metrics(beta: float) -> Sequence[str]:
+    return METRICS if beta != 1 else METRICS[:-1]
+
+
+def _amount(count: float) -> str:
+    return f"{count:,.2f}".removesuffix(".00")
+
+
+def _layer(scheme: Scheme, data: Data, beta: float) -> list[Block]:
+    metrics, nouns = _metrics(beta), f"{scheme.noun.capitalize()}s"
+    header = [nouns, "TP", "FP", "FN", *(metric_label(metric, beta) for metric in metrics), "Macro F1"]
+    rows = [
+        [
+            mode.capitalize(),
+            *(_amount(data[mode][count]) for count in ("tp", "fp", "fn")),
+            *(percent(data[mode][metric]) for metric in metrics),
+            percent(data[mode]["macro"]["f1"]),
+        ]
+        for mode in MODES
+    ]
+    fates = ", ".join(f"{data[fate]:,} {fate}" for fate in ("matched", "missed", "invented"))
+    blocks: list[Block] = [Grid(header, rows), Paragraph(f"{nouns}, paired leniently: {fates}.")]
+    if parts := data.get(PART_KEYS.get(scheme.part, "")):
+        sizes = [_amount(part["strict"]["tp"] + part["strict"]["fn"]) for part in parts.values()]
+        blocks.append(_breakdown([scheme.part.capitalize(), "In gold"], parts, sizes, beta))
+    return blocks
+
+
+def _breakdown(titles: Sequence[str], groups: Mapping[str, Data], sizes: Sequence[str], beta: float) -> Grid:
+    shown = [("strict", metric) for metric in _metrics(beta)] + [
+        ("lenient", metric) for metric in _metrics(beta)[2:]
+    ]
+    labels = [
+        ("Lenient " if mode == "lenient" else "") + metric_label(metric, beta) for mode, metric in shown
+    ]
+    rows = [
+        [name, size, *(percent(group[mode][metric]) for mode, metric in shown)]
+        for (name, group), size in zip(groups.items(), sizes, strict=True)
+    ]
+    return Grid([*titles, *labels], rows)
