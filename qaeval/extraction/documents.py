@@ -1,5 +1,6 @@
 """An input as documents, each with an id and a cell that holds its items."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,16 +9,19 @@ from qaeval import limits
 from qaeval.errors import InputError, option, quoted
 from qaeval.extraction import columns
 from qaeval.extraction.columns import DOCUMENT_ID, DOCUMENT_IDS, first_named
+from qaeval.extraction.replies import OPENING
 from qaeval.readers import cells, names
 from qaeval.readers.brat import read_brat
 from qaeval.readers.gather import column_at
 from qaeval.readers.sources import FILE_COLUMN, WHOLE, open_source
-from qaeval.readers.table import BARE, Absent, Column, Source, Table, table_of
+from qaeval.readers.table import BARE, SAMPLE_ROWS, Absent, Column, Source, Table, is_record, table_of
 from qaeval.readers.values import convert, read_ids
 from qaeval.runtime import with_progress
 from qaeval.scoring.inputs import Reading, swapped
 
 _ITEMS = "<items>"
+# A column without a header, such as the index that pandas writes.
+_UNNAMED = re.compile(r"column \d+|Unnamed: \d+")
 
 
 class Documents(NamedTuple):
@@ -76,8 +80,6 @@ def _whole(source: Source) -> Table:
 def _items_path(table: Table, given: str | Sequence[str] | None, is_gold: bool) -> str | None:
     """The column that holds each document's items; None if each row is one item."""
     roles = columns.GOLD_ITEMS if is_gold else columns.PREDICTED_ITEMS
-    if not given and all(first_named(table.columns, keys) for keys in (columns.START_KEYS, columns.END_KEYS)):
-        return None
     for role in roles:
         if paths := names.find(table.name, table.columns, role, given):
             if len(paths) > 1:
@@ -87,28 +89,28 @@ def _items_path(table: Table, given: str | Sequence[str] | None, is_gold: bool) 
                 return paths[0]
     if is_gold and names.candidates(table.columns, names.PREDICTION):
         raise swapped(table.name, "predictions but no references")
-    if first_named(table.columns, columns.KEY_FIELDS):
+    if first_named(table.columns, (*columns.KEY_FIELDS[:-1], *columns.START_KEYS)):
         return None
-    holding = [name for name, column in table.columns.items() if name != "relations" and _holds_lists(column)]
+    others = [
+        name for name in table.columns if names.canonical(name) not in ("relations", *columns.TEXT_NAMES)
+    ]
+    holding = [name for name in others if any(map(_holds_list, table.columns[name][:SAMPLE_ROWS]))]
     if len(holding) > 1:
         raise names.not_found(table.name, table.columns, roles[0])
     return holding[0] if holding else None
 
 
-def _holds_lists(column: Column) -> bool:
-    first = next((cell for cell in column if not _is_blank(cell)), None)
-    return cells.is_list(first) or (
-        isinstance(first, str) and first.lstrip().startswith(("[{", '["', "['", "[]"))
-    )
+def _holds_list(cell: Any) -> bool:
+    return bool(OPENING.search(cell)) if isinstance(cell, str) else cells.is_list(cell)
 
 
 def _is_one_row_each(table: Table, path: str) -> bool:
-    column, key = table.columns[path], first_named(table.columns, (*DOCUMENT_IDS, *DOCUMENT_ID.names))
-    if key is None or names.canonical(path) not in columns.ITEM_NAMES or not table.is_sheet:
+    key = first_named(table.columns, (*DOCUMENT_IDS, *DOCUMENT_ID.names))
+    has_fields = first_named(table.columns, (*columns.KEY_FIELDS, *columns.START_KEYS))
+    if key is None or not (has_fields or names.canonical(path) in columns.ITEM_NAMES):
         return False
-    return (
-        not any("[" in cell or "{" in cell for cell in column) and len(set(table.columns[key])) < table.size
-    )
+    is_plain = not any(_holds_list(cell) or is_record(cell) for cell in table.columns[path])
+    return is_plain and len(set(map(str, table.columns[key]))) < table.size
 
 
 def _is_blank(cell: Any) -> bool:
@@ -147,7 +149,7 @@ def _grouped(table: Table, reading: Reading, is_gold: bool) -> Documents:
     about = [
         name for name in table.columns if names.canonical(name) in {*kept, *DOCUMENT_ID.names, FILE_COLUMN}
     ]
-    fields = [name for name in table.columns if name not in about]
+    fields = [name for name in table.columns if name not in about and not _UNNAMED.fullmatch(name)]
     if not fields:
         raise names.not_found(
             table.name, table.columns, (columns.GOLD_ITEMS if is_gold else columns.PREDICTED_ITEMS)[0]

@@ -1,5 +1,8 @@
 """Every scheme, and how to tell from the gold which one it needs."""
 
+import re
+from typing import Any
+
 from qaeval.errors import InputError, option
 from qaeval.extraction.bioasq import BioAsq
 from qaeval.extraction.documents import Documents
@@ -16,6 +19,12 @@ from qaeval.readers.table import is_record
 
 KINDS: dict[Kind, type[Scheme]] = {scheme.kind: scheme for scheme in (Lists, Records, Spans)}
 OFFICIAL: dict[str, type[Scheme]] = {"bioasq": BioAsq, "multispanqa": MultiSpanQa, "n2c2": N2c2}
+
+_TAG = re.compile(r"O|[BIESLU]-\S+")
+
+
+def _is_empty(item: Any) -> bool:
+    return not len(item) if cells.is_list(item) or isinstance(item, str) else cells.is_null(item)
 
 
 def kind_of(gold: Documents, *, has_separator: bool) -> Kind:
@@ -34,9 +43,12 @@ def kind_of(gold: Documents, *, has_separator: bool) -> Kind:
             continue
         except cells.BadCell as problem:
             raise gold.table.error(row, str(problem), gold.ids) from None
-        for item in listed_items(value):
-            if not cells.is_null(item):
-                return "spans" if is_mention(item) else "records" if is_record(item) else "lists"
+        items = [item for item in listed_items(value) if not _is_empty(item)]
+        if len(items) > 1 and all(isinstance(item, str) and _TAG.fullmatch(item) for item in items):
+            advice = f"these look like BIO tags. Give spans with offsets, or set {option('kind')} to lists."
+            raise gold.table.error(row, advice, gold.ids)
+        if items:
+            return "spans" if is_mention(items[0]) else "records" if is_record(items[0]) else "lists"
     if has_text and has_separator:
         return "lists"
     if has_text:

@@ -15,7 +15,7 @@ from qaeval.metrics.fscore import F1
 from qaeval.metrics.matching import best_sparse_pairing, largest_pairing
 from qaeval.profiles.fingerprint import fingerprint
 from qaeval.readers import cells
-from qaeval.readers.table import Table
+from qaeval.readers.table import Table, is_record
 from qaeval.scoring.extracting import reply_text
 from qaeval.text.replies import drop_reasoning
 
@@ -50,10 +50,7 @@ class Lists(Scheme):
         return self.read(text.split(self.rules.separator) if self.rules.separator else [text] * bool(text))
 
     def read(self, value: Any) -> list[Item]:
-        items = [
-            (cells.text(item, "item"),) if isinstance(item, str) else tuple(cells.references(item))
-            for item in listed_items(value)
-        ]
+        items = list(map(_item, listed_items(value)))
         return [item for item in items if item and (self.keeps_blank_items or "".join(item).strip())]
 
     def prepare(self, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> None:
@@ -98,3 +95,11 @@ class Lists(Scheme):
 
     def signature_parts(self) -> dict[str, object]:
         return {"separator": fingerprint(self.rules.separator) if self.rules.separator else None}
+
+
+def _item(given: Any) -> Item:
+    if isinstance(given, str):
+        return (cells.text(given, "item"),)
+    # An object with one field, as a spreadsheet with one row for each item gives, is that field.
+    is_one_field = is_record(given) and len(given) == 1
+    return tuple(cells.references(next(iter(given.values())) if is_one_field else given))

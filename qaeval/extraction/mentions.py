@@ -1,4 +1,4 @@
-"""Mentions and relations, read from a document's objects."""
+"""Mentions, read from documents' objects."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -6,10 +6,8 @@ from itertools import accumulate, chain, pairwise
 from operator import itemgetter, lt
 from typing import Any, NamedTuple
 
-from qaeval.errors import quoted
 from qaeval.extraction import columns
 from qaeval.extraction.columns import first_named
-from qaeval.extraction.replies import listed_items
 from qaeval.readers import cells
 from qaeval.readers.table import is_record
 
@@ -23,24 +21,7 @@ Joiner = Callable[[Sequence[tuple[int, int]]], Sequence[int]]
 UNTYPED = "(untyped)"
 FRAGMENTS = 100
 
-_ENDS = (
-    ("arg1", "arg2"),
-    ("head", "tail"),
-    ("head", "child"),
-    ("from", "to"),
-    ("from_id", "to_id"),
-    ("arg1_id", "arg2_id"),
-    ("source", "target"),
-)
-
-
-class Annotations(NamedTuple):
-    """`objects` are the mentions as they were given, which hold their ids and texts."""
-
-    mentions: Sequence[Mention]
-    objects: Sequence[Any]
-    keys: "Keys"
-    relations: Sequence[Relation] = ()
+_LAST_OFFSET = 1 << 53
 
 
 class Keys(NamedTuple):
@@ -50,6 +31,40 @@ class Keys(NamedTuple):
     fragments: str | None
     text: str | None
     id: str | None
+
+
+class MentionColumns(NamedTuple):
+    """The mentions of one or many documents. `broken` has those in several fragments, by row."""
+
+    kinds: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+    broken: Mapping[int, Mention]
+    # As they were given, with their ids and texts.
+    objects: Sequence[Any]
+    keys: Keys
+
+    def mention(self, row: int) -> Mention:
+        return self.broken.get(row) or (self.kinds[row], self.starts[row], self.ends[row])
+
+
+class Annotations(NamedTuple):
+    """One document: its rows of the columns, and its relations."""
+
+    columns: MentionColumns
+    start: int
+    end: int
+    relations: Sequence[Relation] = ()
+
+    @property
+    def objects(self) -> Sequence[Any]:
+        return self.columns.objects[self.start : self.end]
+
+    @property
+    def mentions(self) -> list[Mention]:
+        (kinds, starts, ends, broken, _, _), start, end, _ = self
+        whole = zip(kinds[start:end], starts[start:end], ends[start:end], strict=True)
+        return list(map(broken.get, range(start, end), whole) if broken else whole)
 
 
 @lru_cache(maxsize=256)
@@ -79,37 +94,38 @@ def is_mention(item: Any) -> bool:
     )
 
 
-def read_annotations(value: Any, join: Joiner) -> Annotations:
-    objects = listed_items(value)
+def read_annotations(objects: list[Any], join: Joiner) -> Annotations:
     if not {dict}.issuperset(map(type, objects)):
-        objects = list(map(_as_object, objects))
+        objects = list(map(as_object, objects))
     keys = _keys(frozenset().union(*objects))
-    whole = [item for item in objects if item.get(keys.fragments) is None] if keys.fragments else objects
-    mentions = _plain_mentions(whole, keys)
-    if mentions is None:
-        mentions = [_mention(item, join) for item in objects]
-    elif len(whole) < len(objects):
-        plain = iter(mentions)
-        mentions = [
-            next(plain) if item.get(keys.fragments) is None else _mention(item, join) for item in objects
-        ]
-    annotations = Annotations(mentions, objects, keys)
-    return with_relations(annotations, value.get("relations"), join) if is_record(value) else annotations
+    plain, broken = objects, {}
+    if keys.fragments:
+        plain = objects.copy()
+        for row in [row for row, item in enumerate(objects) if item.get(keys.fragments) is not None]:
+            mention = broken[row] = read_mention(objects[row], join)
+            plain[row] = {keys.type: mention[0], keys.start: mention[1], keys.end: mention[-1]}
+    if not (found := _sound_columns(plain, keys)):
+        broken = dict(enumerate(read_mention(item, join) for item in objects))
+        found = [[mention[place] for mention in broken.values()] for place in (0, 1, -1)]
+    kinds, starts, ends = found
+    broken = {row: mention for row, mention in broken.items() if len(mention) > 3}
+    return Annotations(MentionColumns(kinds, starts, ends, broken, objects, keys), 0, len(objects))
 
 
 def read_at_once(documents: Sequence[Any], join: Joiner) -> list[Annotations] | None:
-    """Read sound lists of mentions as one, which is twice as fast. None leaves them to be read one by one."""
+    """Read sound lists of mentions into one set of columns. None leaves them to be read one by one."""
     if set(map(type, documents)) != {list}:
         return None
     try:
-        mentions, objects, keys, _ = read_annotations(list(chain.from_iterable(documents)), join)
+        shared = read_annotations(list(chain.from_iterable(documents)), join).columns
     except cells.BadCell:
         return None
-    bounds = pairwise(accumulate(map(len, documents), initial=0))
-    return [Annotations(mentions[start:end], objects[start:end], keys) for start, end in bounds]
+    return [
+        Annotations(shared, start, end) for start, end in pairwise(accumulate(map(len, documents), initial=0))
+    ]
 
 
-def _as_object(item: Any) -> Mapping[str, Any]:
+def as_object(item: Any) -> Mapping[str, Any]:
     if is_record(item):
         return dict(item)
     if cells.is_list(item) and len(item) == 3:
@@ -117,20 +133,22 @@ def _as_object(item: Any) -> Mapping[str, Any]:
     raise cells.BadCell("a mention must be an object with start, end and type, or [start, end, type].")
 
 
-def _plain_mentions(objects: Sequence[Any], keys: Keys) -> list[Mention] | None:
-    """The mentions, if none needs mending. The checks run at C speed: only whole numbers add up to one."""
+def _sound_columns(objects: Sequence[Any], keys: Keys) -> list[list[Any]] | None:
+    """The types, starts and ends, if none needs mending. Only whole numbers add up to a whole number."""
     try:
         kinds, starts, ends = (
             list(map(itemgetter(key), objects)) for key in (keys.type, keys.start, keys.end)
         )
         has_types = all(type(kind) is str and kind and kind == kind.strip() for kind in set(kinds))
-        has_offsets = type(sum(starts) + sum(ends)) is int and min(starts) >= 0 and all(map(lt, starts, ends))
+        has_offsets = (
+            type(both := sum(starts) + sum(ends)) is int and both < _LAST_OFFSET and min(starts) >= 0
+        )
+        return [kinds, starts, ends] if has_types and has_offsets and all(map(lt, starts, ends)) else None
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
-    return list(zip(kinds, starts, ends, strict=True)) if has_types and has_offsets else None
 
 
-def _mention(item: Mapping[Any, Any], join: Joiner) -> Mention:
+def read_mention(item: Mapping[Any, Any], join: Joiner) -> Mention:
     keys = _keys(frozenset(item))
     kind = cells.text(item.get(keys.type), "type").strip() or UNTYPED
     return kind, *join(list(given_fragments(item, keys)))
@@ -152,6 +170,9 @@ def in_order(fragments: Sequence[tuple[int, int]]) -> Sequence[int]:
 def given_fragments(item: Mapping[Any, Any], keys: Keys) -> Iterator[tuple[int, int]]:
     """A mention's fragments, checked, in the order given."""
     pieces: Any = item.get(keys.fragments)
+    if type(pieces) is list and pieces and all(map(_is_sound, pieces)):
+        yield from map(tuple, pieces)
+        return
     pieces = list(pieces) if cells.is_list(pieces) else []
     if pieces and not any(cells.is_list(piece) or is_record(piece) for piece in pieces):
         pieces = [pieces]
@@ -168,58 +189,22 @@ def given_fragments(item: Mapping[Any, Any], keys: Keys) -> Iterator[tuple[int, 
         yield start, end
 
 
+def _is_sound(piece: Any) -> bool:
+    return (
+        type(piece) is list
+        and list(map(type, piece)) == [int, int]
+        and 0 <= piece[0] < piece[1] < _LAST_OFFSET
+    )
+
+
 def _offset(cell: Any) -> int:
-    if type(cell) is int and cell >= 0:
+    if type(cell) is int and 0 <= cell < _LAST_OFFSET:
         return cell
-    number = cells.number(cell, "offset") if not isinstance(cell, bool) and _is_numeral(cell) else -1.0
-    if number < 0 or not number.is_integer():
+    number = float(str(cell)) if _is_numeral(cell) else -1.0
+    if not 0 <= number < _LAST_OFFSET or not number.is_integer():
         raise cells.BadCell("a mention needs a start and an end that are whole numbers from 0.")
     return int(number)
 
 
 def _is_numeral(cell: Any) -> bool:
-    return str(cell).strip().replace(".", "", 1).isdecimal()
-
-
-def with_relations(annotations: Annotations, value: Any, join: Joiner) -> Annotations:
-    """Add relations, whose ends are mentions, their ids, or their positions where they have no ids."""
-    given = [] if value is None else listed_items(value)
-    if not given:
-        return annotations
-    mentions, objects, keys, _ = annotations
-    ids = (
-        [cells.text(item.get(keys.id), "id") for item in objects]
-        if keys.id
-        else map(str, range(len(mentions)))
-    )
-    by_id: dict[str, Mention | None] = {}
-    for key, mention in zip(ids, mentions, strict=True):
-        by_id[key] = mention if by_id.get(key, mention) == mention else None
-
-    def end(cell: Any) -> Mention:
-        if is_record(cell) or cells.is_list(cell):
-            return _mention(_as_object(cell), join)
-        if (mention := by_id.get(key := cells.identifier(cell))) is None:
-            # An end that is not shaped like an id may be the mention's text.
-            name = quoted(key) if len(key) < 12 and key.lstrip("TE").isdecimal() else "an id"
-            raise cells.BadCell(
-                f"a relation names {name}, which is not the id of exactly one mention. Mend it."
-            )
-        return mention
-
-    relations = []
-    for item in given:
-        if not is_record(item) or not (names := _relation_keys(frozenset(item))):
-            raise cells.BadCell("a relation must be an object with type, arg1 and arg2.")
-        kind, first, second = names
-        relations.append((cells.text(item.get(kind), "type") or UNTYPED, end(item[first]), end(item[second])))
-    return annotations._replace(relations=relations)
-
-
-@lru_cache(maxsize=256)
-def _relation_keys(names: frozenset[str]) -> tuple[str | None, str, str] | None:
-    for usual in _ENDS:
-        first, second = (first_named(names, [name]) for name in usual)
-        if first and second:
-            return first_named(names, chain(columns.TYPE_KEYS, ["relation"])), first, second
-    return None
+    return type(cell) is not int and str(cell).strip().replace(".", "", 1).isdecimal()

@@ -18,6 +18,7 @@ class N2c2(Spans):
     macro_over = "document"
     empty = 0.0
     missing = "skip"
+    follows_file_order = True
 
     @staticmethod
     def join(fragments: Sequence[tuple[int, int]]) -> Sequence[int]:

@@ -1,10 +1,11 @@
 """Whether mentions' offsets point at the text that they quote."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from qaeval.display.blocks import counted
 from qaeval.errors import quoted
-from qaeval.extraction.mentions import Annotations, given_fragments
+from qaeval.extraction.mentions import Annotations, Keys, given_fragments
 from qaeval.readers import cells
 from qaeval.readers.table import Column
 
@@ -12,26 +13,23 @@ _PLACES_SHOWN = 3
 
 
 def misplaced(annotations: Annotations, text: str) -> list[int]:
-    """The positions of the mentions that end past the text, or quote other words than stand there."""
-    mentions, objects, keys, _ = annotations
+    """The rows of the mentions that end past the text, or quote other words than stand there."""
+    (_, starts, ends, _, objects, keys), first, last, _ = annotations
     size, key = len(text), keys.text
+    if not key and max(ends[first:last], default=0) <= size:
+        return []
     return [
-        position
-        for position, (mention, item) in enumerate(zip(mentions, objects, strict=True))
-        if mention[-1] > size
-        or (
-            key
-            and item.get(key) != text[mention[1] : mention[2]]
-            and not _quotes(annotations, position, text)
-        )
+        row
+        for row in range(first, last)
+        if ends[row] > size
+        or (objects[row].get(key) != text[starts[row] : ends[row]] and not _quotes(objects[row], keys, text))
     ]
 
 
-def _quotes(annotations: Annotations, position: int, text: str) -> bool:
+def _quotes(item: Any, keys: Keys, text: str) -> bool:
     """Compare without white space, which formats of one line for each mention have to change."""
-    item, keys = annotations.objects[position], annotations.keys
     quote = item.get(keys.text)
-    if cells.is_null(quote) or (isinstance(quote, str) and not quote):
+    if not quote if isinstance(quote, str) else cells.is_null(quote):
         return True
     written = "".join(map(str, quote)) if cells.is_list(quote) else str(quote)
     try:
@@ -51,10 +49,8 @@ def check_offsets(side: str, documents: Sequence[Annotations], texts: Column, id
     ]
     if not found:
         return 0, ""
-    places = [
-        f"{quoted(ids[row])} at {documents[row].mentions[position][1]}-{documents[row].mentions[position][-1]}"
-        for row, position in found[:_PLACES_SHOWN]
-    ]
+    shown = [(ids[row], documents[row].columns.mention(position)) for row, position in found[:_PLACES_SHOWN]]
+    places = [f"{quoted(key)} at {mention[1]}-{mention[-1]}" for key, mention in shown]
     note = (
         f"The offsets of {counted(len(found), f'{side} mention')} do not match the text: "
         f"{', '.join(places)}{', ...' if len(found) > len(places) else ''}. "

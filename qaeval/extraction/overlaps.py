@@ -37,7 +37,7 @@ def overlapping_mentions(mentions: Sequence[Mention]) -> Finder:
                 other[0] == kind
                 and other[1] < mention[-1]
                 and mention[1] < other[-1]
-                and (len(other) == len(mention) == 3 or _indexed([other])(mention))
+                and (len(other) == len(mention) == 3 or _share(mention, other))
             ):
                 found |= bit
             bit += bit
@@ -46,10 +46,19 @@ def overlapping_mentions(mentions: Sequence[Mention]) -> Finder:
     return find
 
 
+def _share(ours: Mention, theirs: Mention) -> bool:
+    return any(
+        ours[place] < theirs[other + 1] and theirs[other] < ours[place + 1]
+        for place in range(1, len(ours), 2)
+        for other in range(1, len(theirs), 2)
+    )
+
+
 def _indexed(mentions: Sequence[Mention]) -> Finder:
     """The overlapping are those that start before a mention ends, less those that end before it starts.
 
-    Sorting by type first puts other types in both sets or in neither. Each rank of fragment has its own orders.
+    Sorting by type first puts other types in both sets or in neither. Each rank of fragment has its own
+    two orders.
     """
     bits = [1 << position for position in range(len(mentions))]
     orders = []

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, starmap
-from operator import eq
+from operator import eq, itemgetter
 from typing import Any
 
 from qaeval.display.blocks import counted
@@ -46,6 +46,7 @@ class Records(Scheme):
 
     def prepare(self, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> None:
         ours, theirs = (dict.fromkeys(chain.from_iterable(chain(*side))) for side in (gold, predicted))
+        self._known = set(ours)
         self.fields, self.key = self._choose_fields(list(ours))
         values = chain.from_iterable(map(dict.values, chain(*gold, *predicted)))
         self._texts = Texts(self.rules.settings, chain(values, [""]))
@@ -78,10 +79,18 @@ class Records(Scheme):
     def _values(self, record: Record) -> Values:
         return tuple([self._normalized[record.get(field, "")] for field in self.fields])
 
+    def _sorted(self, records: Sequence[Record]) -> tuple[list[Record], list[Values]]:
+        """Records with their values, sorted so that a tie between pairings falls the same way in any order.
+
+        One that fills no scored field is dropped, unless that is because it names its fields wrongly.
+        """
+        pairs = sorted(zip(map(self._values, records), records, strict=True), key=itemgetter(0))
+        kept = [(values, record) for values, record in pairs if any(values) or record.keys() - self._known]
+        return [record for _, record in kept], [values for values, _ in kept]
+
     def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
-        # Sorted, so that even a tie between two pairings falls the same way in any order.
-        gold, predicted = sorted(gold, key=self._values), sorted(predicted, key=self._values)
-        expected, found = list(map(self._values, gold)), list(map(self._values, predicted))
+
+        (gold, expected), (predicted, found) = self._sorted(gold), self._sorted(predicted)
         whole = equal_pairing(found, expected)
         rows = [row for row in range(len(found)) if row not in whole]
         columns = sorted(set(range(len(expected))).difference(whole.values()))

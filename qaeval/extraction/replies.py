@@ -15,7 +15,7 @@ from qaeval.scoring.extracting import reply_text
 from qaeval.text.replies import drop_reasoning
 
 # Wider than JSON, so that near-JSON fails whole and no valid piece is taken from inside it.
-_OPENING = re.compile(r"""\[\s*+[\[\]{"']|\{\s*+(?:["'}]|\w++\s*+:)""")
+OPENING = re.compile(r"""\A\[\s*+-?\d|\[\s*+[\[\]{"']|\{\s*+(?:["'}]|\w++\s*+:)""")
 _DECODER = json.JSONDecoder(parse_float=cells.SpelledFloat, strict=False)
 
 
@@ -36,7 +36,7 @@ def written_value(cell: Any, *, is_gold: bool) -> Any:
     """
     text = drop_reasoning(reply_text(cell))
     values, position = [], 0
-    while opening := _OPENING.search(text, position):
+    while opening := OPENING.search(text, position):
         try:
             value, position = _DECODER.raw_decode(text, opening.start())
         except (ValueError, RecursionError):
@@ -75,12 +75,10 @@ def wrapped(value: Any) -> str | None:
 
 def listed_items(value: Any) -> list[Any]:
     """The items of a list, of an object that wraps one, of an object of columns, or one item by itself."""
-    if type(value) is list:
-        return value
+    while is_record(value) and (key := wrapped(value)) and ("relations" in value or not _is_columns(value)):
+        value = [] if value[key] is None else value[key]
     if not is_record(value):
-        return list(value) if cells.is_list(value) else [value]
-    if (key := wrapped(value)) is not None and ("relations" in value or not _is_columns(value)):
-        return [] if value[key] is None else listed_items(value[key])
+        return value if type(value) is list else list(value) if cells.is_list(value) else [value]
     return objects(value) if _is_columns(value) else [value] if value else []
 
 

@@ -39,6 +39,8 @@ class ExtractionResult:
     unknown: int = 0
     skipped: int = 0
     notes: Sequence[str] = ()
+    # Those of the parts, where they are known without the alignments.
+    part_tallies: Mapping[Mode, Mapping[str, Tally]] | None = None
 
     @property
     def kind(self) -> str:
@@ -110,7 +112,7 @@ class ExtractionResult:
 
     @cached_property
     def _parts(self) -> dict[Mode, dict[str, Counts]]:
-        tallies = self.scheme.parts(self.alignments)
+        tallies = self.part_tallies or self.scheme.parts(self.alignments)
         return {
             mode: {name: scored(each, self.beta) for name, each in tallies[mode].items()} for mode in MODES
         }

@@ -1,6 +1,7 @@
 """From the documents of both sides to an ExtractionResult."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -12,13 +13,30 @@ from qaeval.extraction.documents import Documents
 from qaeval.extraction.result import ExtractionResult
 from qaeval.extraction.scheme import Alignment, Scheme, TooManyItems
 from qaeval.extraction.summary import INVALID
+from qaeval.readers.brat import ONE_FILE
 from qaeval.readers.columns import take
 from qaeval.readers.table import Column, LazyColumns, Table
 from qaeval.scoring.joining import join
 from qaeval.scoring.result import MISSING
 
 
+class _LazyAlignments(Sequence[Alignment]):
+    """Documents that are aligned only if their items are asked for."""
+
+    def __init__(self, scheme: Scheme, gold: Sequence[Any], predicted: Sequence[Any]) -> None:
+        self._scheme, self._gold, self._predicted = scheme, gold, predicted
+
+    def __getitem__(self, row: Any) -> Any:
+        return self._scheme.align(self._gold[row], self._predicted[row], row)
+
+    def __len__(self) -> int:
+        return len(self._gold)
+
+
 def run(scheme: Scheme, gold: Documents, predictions: Documents) -> ExtractionResult:
+    if gold.table.unit == predictions.table.unit == ONE_FILE:
+        # Two .ann files are one document, whatever their names.
+        predictions = predictions._replace(ids=gold.ids)
     expected, found = scheme.read_all(gold), scheme.read_all(predictions)
     partners = join(gold.table, gold.ids, predictions.table, predictions.ids) or range(gold.table.size)
     ids = gold.ids or predictions.ids or range(gold.table.size)
@@ -63,6 +81,11 @@ def run(scheme: Scheme, gold: Documents, predictions: Documents) -> ExtractionRe
 
 
 def _aligned(scheme: Scheme, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> ExtractionResult:
+    # Aligning one by one will name the document that passes a limit.
+    with suppress(TooManyItems):
+        if at_once := scheme.count_all(gold, predicted):
+            lazy = _LazyAlignments(scheme, gold, predicted)
+            return ExtractionResult(scheme, table, lazy, at_once.documents, part_tallies=at_once.parts)
     alignments: list[Alignment] = []
     try:
         for row, (expected, found) in enumerate(zip(gold, predicted, strict=True)):

@@ -49,6 +49,13 @@ class Alignment(NamedTuple):
     lenient: Pairing
 
 
+class Counted(NamedTuple):
+    """Each document's tally, and each part's, where they can be had without aligning the documents."""
+
+    documents: Mapping[Mode, Sequence[Tally]]
+    parts: Mapping[Mode, Mapping[str, Tally]]
+
+
 class TooManyItems(Exception):
     """A document passes a limit. Whoever pairs the documents adds its id."""
 
@@ -111,6 +118,17 @@ class Scheme:
 
     def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
         raise NotImplementedError
+
+    def count_all(self, gold: Sequence[Any], predicted: Sequence[Any]) -> Counted | None:
+        return None
+
+    def fates(self, result: "ExtractionResult") -> tuple[int, int, int]:
+        """How many items were matched, missed and invented, by the lenient pairing."""
+        gold = predicted = matched = 0
+        for each in result.alignments:
+            gold, matched = gold + len(each.gold), matched + len(each.lenient.pairs)
+            predicted += len(each.predicted) - len(each.lenient.discarded)
+        return matched, gold - matched, predicted - matched
 
     def relations(self, gold: Sequence[Any], predicted: Sequence[Any]) -> "Scheme | None":
         """The scheme of the relations between these documents' items, if they have any."""

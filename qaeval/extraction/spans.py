@@ -1,10 +1,11 @@
 """Typed mentions with offsets, and the relations between them."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from operator import itemgetter
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from qaeval.display.blocks import counted
 from qaeval.extraction import overlaps
@@ -18,19 +19,27 @@ from qaeval.extraction.mentions import (
     in_order,
     read_annotations,
     read_at_once,
-    with_relations,
 )
 from qaeval.extraction.offsets import check_offsets
-from qaeval.extraction.replies import written_value
-from qaeval.extraction.scheme import Alignment, Pairing, Scheme
+from qaeval.extraction.relations import with_relations
+from qaeval.extraction.replies import listed_items, written_value
+from qaeval.extraction.scheme import Alignment, Counted, Pairing, Scheme
 from qaeval.metrics.matching import equal_pairing, largest_pairing
 from qaeval.readers import cells
 from qaeval.readers.brat import OTHER_ANNOTATIONS
-from qaeval.readers.table import Absent, Table
+from qaeval.readers.table import Absent, Table, is_record
 from qaeval.readers.values import convert
+
+if TYPE_CHECKING:
+    from qaeval.extraction.result import ExtractionResult
 
 _LONG_DOCUMENT = 1000
 _TYPE = itemgetter(0)
+
+
+def _bulk_size() -> int:
+    """The number of gold mentions from which NumPy pays, with the time to import it if that is still due."""
+    return 200 if "numpy" in sys.modules else 60_000
 
 
 class Spans(Scheme):
@@ -41,9 +50,15 @@ class Spans(Scheme):
     part = macro_over = "type"
     relation_scheme: ClassVar[type["Spans"]]
     join = staticmethod(in_order)
+    follows_file_order = False
 
     def read(self, value: Any) -> Annotations:
-        return read_annotations(value, self.join)
+        annotations = read_annotations(listed_items(value), self.join)
+        return (
+            with_relations(annotations, value.get("relations"), self.join)
+            if is_record(value)
+            else annotations
+        )
 
     def read_all(self, documents: Documents) -> list[Any]:
         table = documents.table
@@ -91,11 +106,28 @@ class Spans(Scheme):
         return overlaps.overlapping_mentions(items)
 
     def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
-        gold, predicted = self.items(gold), self.items(predicted)
+        return self._align_items(self.items(gold), self.items(predicted))
+
+    def count_all(self, gold: Sequence[Any], predicted: Sequence[Any]) -> Counted | None:
+        if type(self) is not Spans or sum([each.end - each.start for each in gold]) < _bulk_size():
+            return None
+        from qaeval.extraction.bulk import count_spans
+
+        return count_spans(gold, predicted, self._align_items)
+
+    def fates(self, result: "ExtractionResult") -> tuple[int, int, int]:
+        return int(result.lenient.tp), int(result.lenient.fn), int(result.lenient.fp)
+
+    def _align_items(self, gold: Sequence[Any], predicted: Sequence[Any]) -> Alignment:
         if len(gold) + len(predicted) <= _LONG_DOCUMENT:
             return Alignment(gold, predicted, *self.pair(gold, predicted))
         modes: list[tuple[dict[int, int], set[int]]] = [({}, set()), ({}, set())]
-        for columns, rows in overlaps.stretches(self.anchors(gold), self.anchors(predicted)):
+        ours, theirs = self.anchors(gold), self.anchors(predicted)
+        for columns, rows in overlaps.stretches(ours, theirs):
+            if not self.follows_file_order:
+                # The matcher tries the last column first. Earliest ends first leaves it little to mend.
+                columns.sort(key=lambda column: -ours[column][-1])
+                rows.sort(key=lambda row: theirs[row][-1])
             pairings = self.pair([gold[column] for column in columns], [predicted[row] for row in rows])
             for (pairs, discarded), pairing in zip(modes, pairings, strict=True):
                 pairs.update((rows[row], columns[column]) for row, column in pairing.pairs.items())

@@ -44,10 +44,7 @@ def _scores(result: "ExtractionResult") -> dict[str, Any]:
     data: dict[str, Any] = {
         mode: getattr(result, mode)._asdict() | {"macro": result.macro(mode)} for mode in MODES
     }
-    expected, found, _, pairings = zip(*result.alignments, strict=True)
-    pairs, _, ignored = zip(*pairings, strict=True)
-    gold, predicted, matched, discarded = (sum(map(len, each)) for each in (expected, found, pairs, ignored))
-    data |= {"matched": matched, "missed": gold - matched, "invented": predicted - discarded - matched}
+    data |= zip(("matched", "missed", "invented"), result.scheme.fates(result), strict=True)
     if result.scheme.part:
         data[PART_KEYS[result.scheme.part]] = {
             name: {mode: result.parts(mode)[name]._asdict() for mode in MODES} for name in result.parts()

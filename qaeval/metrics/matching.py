@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import count
+from operator import or_
 from typing import TypeVar
 
 Row = TypeVar("Row")
@@ -89,27 +91,40 @@ def largest_pairing(
 def _augmented(
     fitting: Callable[[int], int], pairs: dict[int, int], waiting: list[int], free: int
 ) -> dict[int, int]:
-    """Pair the waiting rows by moving others on to free columns, in the phases of Pothen and Fan."""
+    """Pair the waiting rows by moving others on to free columns, in the phases of Hopcroft and Karp."""
     owners = {column: row for row, column in pairs.items()}
-    while waiting:
-        unseen = -1
+    while layers := _layers(fitting, owners, waiting, free):
         for first in waiting:
-            path, taken = [first], []
+            path, taken = [first], list[int]()
             while path:
-                choices = fitting(path[-1])
-                if available := choices & free:
-                    taken.append(available.bit_length() - 1)
-                    free ^= 1 << taken[-1]
+                if not (choices := fitting(path[-1]) & layers[len(taken)]):
+                    del path[-1], taken[-1:]
+                    continue
+                last = choices.bit_length() - 1
+                layers[len(taken)] ^= 1 << last
+                taken.append(last)
+                if len(taken) == len(layers):
+                    free ^= 1 << last
                     for row, column in zip(path, taken, strict=True):
                         pairs[row], owners[column] = column, row
                     break
-                if choices := choices & unseen:
-                    taken.append(choices.bit_length() - 1)
-                    unseen ^= 1 << taken[-1]
-                    path.append(owners[taken[-1]])
-                else:
-                    del path[-1], taken[-1:]
-        stuck = [row for row in waiting if row not in pairs]
-        # A row may have failed only because a search that succeeded had been through its columns.
-        waiting = stuck if len(stuck) < len(waiting) else []
+                path.append(owners[last])
+        waiting = [row for row in waiting if row not in pairs]
     return pairs
+
+
+def _layers(
+    fitting: Callable[[int], int], owners: Mapping[int, int], rows: list[int], free: int
+) -> list[int]:
+    """The columns at each distance from the rows, as far as the nearest free ones; none if there are none."""
+    layers, unseen = list[int](), -1
+    while reached := reduce(or_, map(fitting, rows), 0) & unseen:
+        if reached & free:
+            return [*layers, reached & free]
+        layers.append(reached)
+        unseen, rows = unseen ^ reached, []
+        while reached:
+            column = reached.bit_length() - 1
+            reached ^= 1 << column
+            rows.append(owners[column])
+    return []

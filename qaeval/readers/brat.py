@@ -11,6 +11,8 @@ from qaeval.readers.table import Record, Table, table_of
 # Attributes, modifiers, events, normalizations and equivalences. Notes, which start with #, claim nothing.
 _OTHERS = "AMEN*"
 OTHER_ANNOTATIONS = "<other annotations>"
+# The unit of a table that was read from a single .ann file.
+ONE_FILE = "file"
 
 
 def read_brat(path: object) -> Table | None:
@@ -20,8 +22,10 @@ def read_brat(path: object) -> Table | None:
     name = os.fsdecode(path)
     try:
         if os.path.isfile(name) and _is_annotations(name):
-            return table_of(name, [_document(name, os.path.basename(name))], [1], "document")
+            return table_of(name, [_document(name, os.path.basename(name))], [1], ONE_FILE)
         files = sorted(_annotation_files(name)) if os.path.isdir(name) else []
+        if not files and os.path.isdir(name) and all(each.endswith(".txt") for each in os.listdir(name)):
+            raise InputError(f"{name} holds no .ann file, so there is nothing to score. Check the path.")
         rows = [_document(os.path.join(name, file), file.replace(os.sep, "/")) for file in files]
     except OSError as error:
         raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from None

@@ -48,6 +48,12 @@ def span_documents(documents: int, mentions: int, longest: int = 15) -> Sides:
     return gold, predicted
 
 
+def nested_document(mentions: int) -> Sides:
+    """Only one pairing matches every mention, and taking partners as they come misses it by far."""
+    gold = [{"label": TYPES[0], "start": 0, "end": end + 1} for end in range(mentions)]
+    return [gold], [[{"label": TYPES[0], "start": start, "end": 2 * mentions} for start in range(mentions)]]
+
+
 def text_documents(documents: int, as_records: bool) -> Sides:
     rng = random.Random(0)
 
@@ -101,6 +107,7 @@ def measure() -> Iterator[Row]:
         ("Spans, 10,000 documents of 20", span_documents(10_000, 20), 5),
         ("Spans, one document of 5,000", span_documents(1, 5_000), None),
         ("Spans, one document of 5,000 that overlap heavily", span_documents(1, 5_000, 100_000), None),
+        ("Spans, one document of 5,000 that nest", nested_document(5_000), None),
     ]:
         yield Row(
             work, *fastest(partial(_ours, *sides), partial(peer, *sides), rounds=2), target, "nervaluate"
