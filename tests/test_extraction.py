@@ -231,6 +231,7 @@ def test_bad_gold(cli, write, gold, message):
 def test_a_row_that_fills_no_scored_field_is_no_record(write):
     gold = write("gold.csv", "note_id,drug,response,remarks,\n1,x,good,,\n1,y,poor,,\n2,,,seen,\n")
     assert score(gold, gold, fields=["drug", "response"]).strict[:3] == (2, 0, 0)
+    assert score({"1": [{"drug": "x"}], "2": []}, gold).strict[:3] == (1, 1, 0)
     assert score(gold, {"1": [{"name": "x"}]}, fields="drug").strict[:3] == (0, 1, 2)
 
 

@@ -85,8 +85,11 @@ class Records(Scheme):
         One that fills no scored field is dropped, unless that is because it names its fields wrongly.
         """
         pairs = sorted(zip(map(self._values, records), records, strict=True), key=itemgetter(0))
-        kept = [(values, record) for values, record in pairs if any(values) or record.keys() - self._known]
+        kept = [(values, record) for values, record in pairs if any(values) or self._is_misnamed(record)]
         return [record for _, record in kept], [values for values, _ in kept]
+
+    def _is_misnamed(self, record: Record) -> bool:
+        return record.keys().isdisjoint(self.fields[:1]) and not record.keys() <= self._known
 
     def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
 

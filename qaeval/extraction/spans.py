@@ -39,7 +39,7 @@ _TYPE = itemgetter(0)
 
 def _bulk_size() -> int:
     """The number of gold mentions from which NumPy pays, with the time to import it if that is still due."""
-    return 200 if "numpy" in sys.modules else 60_000
+    return 200 if "numpy" in sys.modules else 40_000
 
 
 class Spans(Scheme):
@@ -109,7 +109,8 @@ class Spans(Scheme):
         return self._align_items(self.items(gold), self.items(predicted))
 
     def count_all(self, gold: Sequence[Any], predicted: Sequence[Any]) -> Counted | None:
-        if type(self) is not Spans or sum([each.end - each.start for each in gold]) < _bulk_size():
+        # A document costs about as much as three mentions. Subclasses have other rules than the bulk counter.
+        if type(self) is not Spans or sum([3 + each.end - each.start for each in gold]) < _bulk_size():
             return None
         from qaeval.extraction.bulk import count_spans
 

@@ -107,10 +107,13 @@ def measure() -> Iterator[Row]:
         ("Spans, 10,000 documents of 20", span_documents(10_000, 20), 5),
         ("Spans, one document of 5,000", span_documents(1, 5_000), None),
         ("Spans, one document of 5,000 that overlap heavily", span_documents(1, 5_000, 100_000), None),
-        ("Spans, one document of 5,000 that nest", nested_document(5_000), None),
+        ("Spans, one document of 1,000 that nest", nested_document(1_000), None),
     ]:
         yield Row(
-            work, *fastest(partial(_ours, *sides), partial(peer, *sides), rounds=2), target, "nervaluate"
+            work,
+            *fastest(partial(_ours, *sides), partial(peer, *sides), rounds=3 if len(sides[0]) > 1 else 1),
+            target,
+            "nervaluate",
         )
     yield Row(
         "Spans, 10,000 documents of 20, whole process",
