@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from qaeval.api.abstaining import abstention_threshold as abstention_threshold
     from qaeval.api.evaluating import evaluate as evaluate
     from qaeval.api.evaluating import macro_average as macro_average
+    from qaeval.api.extraction import evaluate_extraction as evaluate_extraction
     from qaeval.api.labels import best_threshold as best_threshold
     from qaeval.api.labels import label_report as label_report
     from qaeval.api.pairs import contains as contains
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from qaeval.api.pairs import token_f1 as token_f1
     from qaeval.api.resolving import get_profile as get_profile
     from qaeval.api.synonyms import with_synonyms as with_synonyms
+    from qaeval.extraction.result import ExtractionResult as ExtractionResult
     from qaeval.profiles.clinical import clinical_profile as clinical_profile
     from qaeval.profiles.profile import Profile as Profile
     from qaeval.readers.layouts import Layout as Layout
@@ -39,10 +41,12 @@ _HOMES = {
     "analysis.thresholds": "ThresholdReport",
     "api.abstaining": "abstention_threshold",
     "api.evaluating": "evaluate macro_average",
+    "api.extraction": "evaluate_extraction",
     "api.labels": "best_threshold label_report",
     "api.pairs": "contains exact_match explain normalize score token_f1",
     "api.resolving": "get_profile",
     "api.synonyms": "with_synonyms",
+    "extraction.result": "ExtractionResult",
     "profiles.clinical": "clinical_profile",
     "profiles.profile": "Profile",
     "readers.layouts": "Layout",

@@ -6,6 +6,7 @@ from typing import Any, TypedDict, Unpack, cast
 
 from qaeval.api.options import Options, split_options
 from qaeval.api.resolving import ProfileLike, resolve
+from qaeval.api.synonyms import with_synonyms
 from qaeval.errors import InputError, listed, option
 from qaeval.extraction.documents import open_documents, read_documents
 from qaeval.extraction.kinds import KINDS, OFFICIAL, kind_of
@@ -19,7 +20,7 @@ from qaeval.readers.table import Source
 from qaeval.runtime import collection_paused
 from qaeval.scoring.settings import Missing, Settings
 
-TEXT_PROFILE = "standard"
+TEXT_PROFILE = "clinical"
 _OFFSETS = Profile(name="offsets")
 
 
@@ -28,6 +29,7 @@ class ExtractionOptions(TypedDict, total=False):
 
     profile: ProfileLike | None
     overlap: Overlap | None
+    synonyms: Any
     beta: float
     missing: Missing | None
     abstain: str | Sequence[str]
@@ -103,6 +105,8 @@ def _choose(
     settings = settings._replace(is_built_in=settings.is_built_in or scheme.profile is not None)
     if kind == "spans" and not scheme.profile:
         return scheme, resolve(_OFFSETS), "spans are compared by type and offsets, not by their text"
+    if (synonyms := options.get("synonyms")) is not None:
+        settings = settings._replace(profile=with_synonyms(settings.profile, synonyms))
     return scheme, settings, reason
 
 

@@ -16,6 +16,7 @@ _COMMANDS = {
     "explain": "Show how one prediction is scored, step by step.",
     "labels": "Score predicted labels: precision, recall and F1 by class.",
     "threshold": "Choose a threshold on scores: for labels, or for when a QA system abstains.",
+    "extraction": "Score extracted lists, records or spans.",
     "profiles": "List the profiles and their steps.",
 }
 
