@@ -138,6 +138,9 @@ def test_ties_across_parts_are_noted_unless_the_order_is_given():
     assert "order=" in qaeval.merge(parts).notes[0]
     ordered = qaeval.merge(parts, order="ab")
     assert (ordered.official()["best_f1"], ordered.notes) == (100, [])
+    totals = qaeval.Accumulator(profile="squad-v2")
+    totals.add([right]), totals.add([wrong])
+    assert (totals.result().official()["best_f1"], totals.result().notes) == (100, [])
 
 
 def test_accumulating_rows_without_ids():

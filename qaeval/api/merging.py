@@ -41,7 +41,8 @@ class Accumulator:
 
     def result(self) -> Result:
         """The Result of every batch so far."""
-        return merge([self])
+        with collection_paused():
+            return merge_results(self._parts, in_order=True)
 
 
 def merge(
@@ -62,8 +63,6 @@ def merge(
         if not isinstance(given, Result | Accumulator):
             raise InputError(f"merge takes Results and Accumulators, and was given {cells.kind_of(given)}.")
         parts += given._parts if isinstance(given, Accumulator) else [given]
-    if not parts:
-        raise InputError("No batch has been scored, so there is nothing to merge.")
     with collection_paused():
         return merge_results(parts, drop_repeats=drop_repeats, order=None if order is None else _ids(order))
 

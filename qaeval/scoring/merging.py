@@ -16,19 +16,28 @@ from qaeval.scoring.result import MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Res
 
 _COUNT = re.compile(r"\d[\d,]*")
 _ONE_PART = "In one of the merged parts, and perhaps in others: "
-TIES_NOTE = (
+_TIES_NOTE = (
     "Some no-answer scores are tied across the merged parts, and official best-threshold scores depend on "
     "the order of ties. To get exactly those of one run, give merge the ids in that run's order, as order=."
 )
 
 
-def merge_results(parts: Sequence[Result], *, drop_repeats: bool, order: Column | None) -> Result:
+def merge_results(
+    parts: Sequence[Result],
+    *,
+    drop_repeats: bool = False,
+    order: Column | None = None,
+    in_order: bool = False,
+) -> Result:
+    """`order` lists the ids as one run would have met them; `in_order` says that the parts do."""
+    if not parts:
+        raise InputError("No batch has been scored, so there is nothing to merge.")
     _check_alike(parts)
     own: dict[str, Column] = {"id": _ids(parts, are_needed=drop_repeats or order is not None)}
     notes = _notes(parts)
     if NO_ANSWER_ORDER in parts[0].table.columns:
         own[NO_ANSWER_ORDER], is_guessed = _tie_order(parts, own["id"], order)
-        notes += [TIES_NOTE] if is_guessed and TIES_NOTE not in notes else []
+        notes += [_TIES_NOTE] if is_guessed and not in_order and _TIES_NOTE not in notes else []
 
     whole = _concatenated(parts, own)
     rows = _distinct_rows(whole, drop_repeats)

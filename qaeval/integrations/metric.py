@@ -1,0 +1,107 @@
+"""A stand-in for Hugging Face evaluate's `squad` and `squad_v2` metrics."""
+
+import warnings
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+from qaeval.api.merging import score_batch
+from qaeval.api.options import Options
+from qaeval.errors import InputError, listed, quoted
+from qaeval.readers.containers import read_container
+from qaeval.readers.gather import column_at, gather
+from qaeval.readers.names import NO_ANSWER_SCORE
+from qaeval.readers.table import Column, Table
+from qaeval.readers.values import read_numbers
+
+_SCORE = "no_answer_probability"
+_REFERENCE_KEYS = ("id", "answers")
+_PREDICTION_KEYS = {"squad": ("id", "prediction_text"), "squad_v2": ("id", "prediction_text", _SCORE)}
+
+Columns = dict[str, list[Any]]
+
+
+class Metric:
+    """evaluate's `add`, `add_batch` and `compute`. Rows wait in memory until `compute`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._clear()
+
+    def _clear(self) -> None:
+        self._predictions: Columns = {key: [] for key in _PREDICTION_KEYS[self.name]}
+        self._references: Columns = {key: [] for key in _REFERENCE_KEYS}
+
+    def __len__(self) -> int:
+        return len(self._references["id"])
+
+    def __repr__(self) -> str:
+        return f"<qaeval metric {self.name}: {len(self):,} rows waiting>"
+
+    def add(
+        self,
+        *,
+        prediction: Any = None,
+        reference: Any = None,
+        predictions: Any = None,
+        references: Any = None,
+    ) -> None:
+        """Keep one question. As in evaluate, either spelling of the arguments will do."""
+        self.add_batch(predictions=[prediction or predictions], references=[reference or references])
+
+    def add_batch(self, *, predictions: Any, references: Any) -> None:
+        """Keep equally many predictions and references. `compute` joins them by id, across batches."""
+        ours = _columns("predictions", predictions, list(self._predictions))
+        theirs = _columns("references", references, _REFERENCE_KEYS)
+        if len(ours["id"]) != len(theirs["id"]):
+            raise InputError(
+                f"There are {len(ours['id']):,} predictions and {len(theirs['id']):,} references. "
+                "Give equally many, or use qaeval.evaluate, which counts the missing ones."
+            )
+        for kept, added in ((self._predictions, ours), (self._references, theirs)):
+            for key, column in added.items():
+                kept[key] += column
+
+    def compute(
+        self, *, predictions: Any = None, references: Any = None, no_answer_threshold: float | None = None
+    ) -> dict[str, Any]:
+        """The official scores, from 0 to 100, of these rows and the added ones, which it then forgets."""
+        if predictions is not None or references is not None:
+            self.add_batch(predictions=predictions, references=references)
+        ours, theirs = self._predictions, self._references
+        self._clear()
+        options: Options = {"profile": self.name, "no_answer_threshold": no_answer_threshold}
+        result = score_batch(options, theirs, ours)
+        if result.missing:
+            message = f"{result.missing:,} of {result.count:,} references have no prediction, and score 0."
+            warnings.warn(message, stacklevel=2)
+        return result.official()
+
+
+def _columns(name: str, rows: Any, keys: Sequence[str]) -> dict[str, Column]:
+    """Only the keys that evaluate reads, so that no other can change how the rows are understood."""
+    source = read_container(name, rows, keys)
+    if not source.head.size:
+        return dict.fromkeys(keys, ())
+    if not source.has(*keys):
+        raise InputError(f"Each of the {name} must be an object with the keys {listed(keys)}.")
+    table = gather(source, keys)
+    return {key: _as_float32(table) if key == _SCORE else column_at(table, key) for key in keys}
+
+
+def _as_float32(table: Table) -> Column:
+    # evaluate stores them so, which shows in its thresholds and in which rows pass one.
+    return array("f", read_numbers(table, column_at(table, _SCORE), NO_ANSWER_SCORE.noun))
+
+
+def load_metric(
+    path: str, *, cache_dir: object = None, experiment_id: object = None, keep_in_memory: object = None
+) -> Metric:
+    """What `evaluate.load` gives for "squad" or "squad_v2". Nothing is cached, so the options do nothing."""
+    name = str(path).removeprefix("evaluate-metric/").replace("-", "_")
+    if name not in _PREDICTION_KEYS:
+        raise InputError(
+            f"No metric is named {quoted(path)}. Choose from {listed(_PREDICTION_KEYS)}, "
+            "or give another benchmark's name to qaeval.evaluate as profile=."
+        )
+    return Metric(name)
