@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from qaeval.api.extraction import evaluate_extraction as evaluate_extraction
     from qaeval.api.labels import best_threshold as best_threshold
     from qaeval.api.labels import label_report as label_report
+    from qaeval.api.merging import Accumulator as Accumulator
+    from qaeval.api.merging import merge as merge
     from qaeval.api.pairs import contains as contains
     from qaeval.api.pairs import exact_match as exact_match
     from qaeval.api.pairs import explain as explain
@@ -25,6 +27,13 @@ if TYPE_CHECKING:
     from qaeval.api.resolving import get_profile as get_profile
     from qaeval.api.synonyms import with_synonyms as with_synonyms
     from qaeval.extraction.result import ExtractionResult as ExtractionResult
+    from qaeval.integrations.batch_scorer import BatchScorer as BatchScorer
+    from qaeval.integrations.decoding import SpanDecoder as SpanDecoder
+    from qaeval.integrations.metric import load_metric as load_metric
+    from qaeval.integrations.model_card import model_index as model_index
+    from qaeval.integrations.rewards import reward as reward
+    from qaeval.integrations.trainer import trainer_metrics as trainer_metrics
+    from qaeval.integrations.windows import make_windows as make_windows
     from qaeval.profiles.clinical import clinical_profile as clinical_profile
     from qaeval.profiles.profile import Profile as Profile
     from qaeval.readers.layouts import Layout as Layout
@@ -43,10 +52,18 @@ _HOMES = {
     "api.evaluating": "evaluate macro_average",
     "api.extraction": "evaluate_extraction",
     "api.labels": "best_threshold label_report",
+    "api.merging": "Accumulator merge",
     "api.pairs": "contains exact_match explain normalize score token_f1",
     "api.resolving": "get_profile",
     "api.synonyms": "with_synonyms",
     "extraction.result": "ExtractionResult",
+    "integrations.batch_scorer": "BatchScorer",
+    "integrations.decoding": "SpanDecoder",
+    "integrations.metric": "load_metric",
+    "integrations.model_card": "model_index",
+    "integrations.rewards": "reward",
+    "integrations.trainer": "trainer_metrics",
+    "integrations.windows": "make_windows",
     "profiles.clinical": "clinical_profile",
     "profiles.profile": "Profile",
     "readers.layouts": "Layout",

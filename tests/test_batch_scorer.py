@@ -75,3 +75,12 @@ def test_the_cache_is_reused_across_calls_and_processes(tmp_path):
     assert first == second
     assert first[0::2] == first[1::2]
     assert len(set(first)) == len(list(tmp_path.glob("cache-*"))) == 3
+
+
+def test_the_fingerprint_follows_a_file_of_synonyms(write):
+    digests = set()
+    for word in ("bird", "hunter"):
+        scorer = qaeval.BatchScorer(profile="standard", synonyms=write("synonyms.json", {"owl": [word]}))
+        assert scorer({"prediction": [word], "answer": ["owl"]})["f1"][0] == 1
+        digests.add(datasets.fingerprint.Hasher.hash(scorer))
+    assert len(digests) == 2

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import qaeval
 from qaeval import text
 from qaeval.benchmarks.table import BENCHMARKS, family
-from qaeval.text.characters import normal_form
 from qaeval.text.step import normalize_all
+from qaeval.text.unicode import normal_form
 from tests.data import FIXTURES, load
 from tests.strategies import texts
 

@@ -31,9 +31,11 @@ _DISTINCTIVE = list(dict.fromkeys(_DISTINCTIVE))
 
 
 class Evaluator:
-    """With `holds_predictions`, the gold's table has the predictions too."""
+    """With `holds_predictions`, the gold's table has the predictions too. A batch may have no answers."""
 
-    def __init__(self, references: Any, options: Options, *, holds_predictions: bool = False) -> None:
+    def __init__(
+        self, references: Any, options: Options, *, holds_predictions: bool = False, is_batch: bool = False
+    ) -> None:
         reading, changes = split_options(options)
         profile, overlap, self._reading = options.get("profile"), options.get("overlap"), reading
         named = None if profile is None else resolve(profile, overlap)
@@ -71,7 +73,8 @@ class Evaluator:
         if (synonyms := options.get("synonyms")) is not None:
             self.settings = self.settings._replace(profile=with_synonyms(named.profile, synonyms))
         self._is_named = profile is not None
-        self._refuse_blind_gold()
+        if not is_batch:
+            self._refuse_blind_gold()
 
     def _gold_layout(self, source: Source, named: Benchmark | None) -> Layout | None:
         if BARE in source.columns and source.document is None:

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from qaeval.api.evaluator import Evaluator
 from qaeval.api.options import Options, split_options
 from qaeval.api.resolving import resolve
+from qaeval.api.synonyms import with_synonyms
 from qaeval.errors import InputError
 from qaeval.readers import cells
 from qaeval.readers.table import Column, Table
@@ -78,7 +79,10 @@ def batch_settings(options: Options) -> Settings:
         raise InputError(
             "One batch cannot tell which rules the whole data set needs. Name them with profile=."
         )
-    return resolve(options["profile"], options.get("overlap"))._replace(**split_options(options)[1])
+    settings = resolve(options["profile"], options.get("overlap"))._replace(**split_options(options)[1])
+    if (synonyms := options.get("synonyms")) is None:
+        return settings
+    return settings._replace(profile=with_synonyms(settings.profile, synonyms))
 
 
 def score_batch(options: Options, gold: Any, predictions: Any = None, no_answer_scores: Any = None) -> Result:

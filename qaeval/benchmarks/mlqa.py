@@ -6,8 +6,8 @@ import unicodedata
 from qaeval.benchmarks.parts import ARTICLES, article_steps
 from qaeval.benchmarks.squad import SQUAD, SquadOutput
 from qaeval.text import collapse_whitespace, delete_ascii_punctuation, lowercase
-from qaeval.text.characters import CharacterMap
 from qaeval.text.step import joinable
+from qaeval.text.unicode import CharacterMap
 
 # By Python's Unicode tables, as in the official scorer; those of `regex` may be newer.
 _PUNCTUATION = CharacterMap(lambda character: "" if unicodedata.category(character)[0] == "P" else character)

@@ -21,6 +21,10 @@ _TRIVIAQA = SQUAD.replace(
 )
 
 
+def _is_file(source: Source) -> bool:
+    return {"Data", "Domain"} <= source.content.keys()
+
+
 def _file_rows(source: Source) -> Iterator[Record]:
     domain, is_verified = source.content["Domain"], source.content.get("VerifiedEval")
     for item in source.content["Data"]:
@@ -52,7 +56,7 @@ def _hub_rows_by_document(source: Source) -> Iterator[Record]:
             }
 
 
-_FILE = Layout("TriviaQA's layout", lambda source: {"Data", "Domain"} <= source.content.keys(), _file_rows)
+_FILE = Layout("TriviaQA's layout", _is_file, _file_rows)
 _HUB = Layout("TriviaQA's Hub schema", _is_hub_schema, None, "question_id", "answer.normalized_aliases")
 
 

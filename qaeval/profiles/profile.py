@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, get_args
 
 from qaeval.errors import InputError, listed, quoted
@@ -83,6 +83,12 @@ class Profile:
             other.overlap,
             other.rules,
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The same bytes in every process, as caches are keyed by them: a set's order is not.
+        values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        values["all_or_nothing"] = sorted(self.all_or_nothing)
+        return partial(type(self), **values), ()
 
     def __hash__(self) -> int:
         return hash((self.name, self.overlap, self.rules))

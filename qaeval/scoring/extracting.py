@@ -12,11 +12,15 @@ from qaeval.text.replies import drop_reasoning, finder
 
 def reply_text(cell: Any) -> str:
     """A reply as text: a string, a chat message, or a conversation's last assistant message."""
+    last = cell[-1] if type(cell) is list and cell else None
+    if type(last) is dict and last.get("role") == "assistant" and type(last.get("content")) is str:
+        return cells.text(last["content"])
     messages = list(cell) if cells.is_list(cell) else [cell]
-    if not messages or not all(is_record(message) and "content" in message for message in messages):
+    # A message that only calls a tool may have no content.
+    if not all(is_record(message) and ("content" in message or "role" in message) for message in messages):
         return cells.text(cell)
     replies = [message for message in messages if message.get("role", "assistant") in ("assistant", "model")]
-    content: Any = replies[-1]["content"] if replies else None
+    content: Any = replies[-1].get("content") if replies else None
     if cells.is_list(content):
         parts = [part for part in content if not is_record(part) or part.get("type", "text").endswith("text")]
         content = "".join(cells.text(part.get("text") if is_record(part) else part) for part in parts)

@@ -49,6 +49,9 @@ class Result:
     # Why the official score cannot be had from this gold, if it cannot.
     caveat: str = ""
     notes: Sequence[str] = ()
+    # The ids behind `unknown` and `skipped`. Another shard may hold their other side, so merging needs them.
+    unknown_ids: Sequence[str] = ()
+    skipped_ids: Sequence[str] = ()
 
     @property
     def profile(self) -> str:
@@ -171,7 +174,7 @@ class Result:
         whole = self.table.columns
         table = Table(self.table.name, LazyColumns(whole, lambda name: take(whole[name], rows)), len(rows))
         scores = {name: array("d", map(values.__getitem__, rows)) for name, values in self.scores.items()}
-        return replace(self, table=table, scores=scores, unknown=0, skipped=0, notes=())
+        return Result(self.settings, table, scores, self.reason, caveat=self.caveat)
 
     def answered(self) -> "Result":
         """The Result of the questions that have a prediction."""

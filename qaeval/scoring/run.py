@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, filterfalse
 
 from qaeval.errors import InputError, listed, option, quoted
 from qaeval.profiles.scorer import Scorer, no_references_message
@@ -56,8 +56,10 @@ def run(settings: Settings, gold: Gold, predictions: Predictions, no_answer: NoA
         result = replace(result, scores={**result.scores, **extra})
     if settings.profile.flag_mismatches:
         result = replace(result, scores=with_mismatches(result, result.table.columns.get(ABSTAINED)))
-    skipped = sum(missing) if settings.missing == "skip" else 0
-    return replace(result.answered() if skipped else result, unknown=unknown, skipped=skipped, notes=notes)
+    skipped = list(map(str, compress(ids, missing))) if settings.missing == "skip" else []
+    strays = list(filterfalse(set(ids).__contains__, predictions.ids or ())) if unknown else []
+    result = replace(result.answered() if skipped else result, unknown_ids=strays, skipped_ids=skipped)
+    return replace(result, unknown=unknown, skipped=len(skipped), notes=notes)
 
 
 def _find_missing(size: int, predictions: Predictions, rows: Rows | None) -> tuple[bytes, int]:

@@ -4,7 +4,8 @@ import unicodedata
 from functools import partial
 
 from qaeval.runtime import lazy_pattern
-from qaeval.text.characters import (
+from qaeval.text.step import SEPARATOR, Step, joinable
+from qaeval.text.unicode import (
     CharacterMap,
     beyond_ascii,
     has_property,
@@ -12,7 +13,6 @@ from qaeval.text.characters import (
     translate_ascii,
     unicode_pattern,
 )
-from qaeval.text.step import SEPARATOR, Step, joinable
 
 # NFKC would turn 10⁹ into 109 and 1½ into 11⁄2.
 _KEPT_FORMS = ("<super>", "<sub>", "<fraction>")

@@ -5,8 +5,8 @@ import string
 from operator import add
 
 from qaeval.runtime import lazy_pattern
-from qaeval.text.characters import CharacterMap, has_property, translate_ascii
 from qaeval.text.step import SEPARATOR, Step
+from qaeval.text.unicode import CharacterMap, has_property, translate_ascii
 
 _ASCII_FORMS = {"−": "-", "⁄": "/", "∕": "/", "٫": ".", "٬": ",", "∶": ":"}
 _ASCII_FORMS |= {"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "ʼ": "'"}

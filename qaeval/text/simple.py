@@ -4,8 +4,8 @@ import re
 import string
 
 from qaeval.runtime import lazy_pattern
-from qaeval.text.characters import translate_ascii
 from qaeval.text.step import SEPARATOR, Step, joinable, substitution
+from qaeval.text.unicode import translate_ascii
 
 _PUNCTUATION = string.punctuation.encode()
 # What `str.split` cuts at, besides the space.

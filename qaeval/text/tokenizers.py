@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from qaeval.text.characters import UNSPACED, beyond_ascii, unicode_pattern
 from qaeval.text.step import joinable
+from qaeval.text.unicode import UNSPACED, beyond_ascii, unicode_pattern
 
 Tokenizer = Callable[[str], Sequence[str]]
 

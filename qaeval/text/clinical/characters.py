@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 from qaeval.runtime import lazy_pattern
-from qaeval.text.characters import CharacterMap, normal_form
 from qaeval.text.clinical.patterns import ALPHANUMERIC, LETTER
 from qaeval.text.step import joinable
+from qaeval.text.unicode import CharacterMap, normal_form
 
 # NFKC is applied only to these: on a whole text it would turn 10² into 102.
 _COMPATIBLE = lazy_pattern(r"[！-～ﬀ-ﬆĲĳ₀-₉℃℉µ]")
