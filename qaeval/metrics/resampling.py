@@ -1,0 +1,28 @@
+"""What the bootstrap and the permutation test share."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+# Few enough that a batch stays in the processor's cache.
+_BATCH_CELLS = 1 << 16
+
+
+def distinct_rows(rows: Floats) -> tuple[Floats, NDArray[np.int64]]:
+    """Each distinct row and how often it occurs, in an order that does not depend on theirs.
+
+    Scores take few distinct values, so this is most of the speed. `np.unique(axis=0)` is ten times slower.
+    """
+    ordered = rows[np.lexsort(rows.T)]
+    is_first = np.ones(len(rows), dtype=bool)
+    is_first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    return ordered[is_first], np.diff(np.flatnonzero(is_first), append=len(rows))
+
+
+def batch_sizes(resamples: int, width: int, least: int = 1) -> Iterator[int]:
+    """Split resamples of `width` numbers each into batches, so that memory does not grow with them."""
+    step = max(least, _BATCH_CELLS // max(1, width))
+    return (min(step, resamples - start) for start in range(0, resamples, step))
