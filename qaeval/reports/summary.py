@@ -4,32 +4,32 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent, percent_range
-from qaeval.errors import InputError, quoted
+from qaeval.errors import InputError, listed, quoted
+from qaeval.metrics.naming import metric_label as metric_label
 from qaeval.scoring.result import Result
-
-_WORDS = {"f1": "F1", "heq": "HEQ", "sp": "supporting-fact", "yesno": "yes/no", "followup": "follow-up"}
-
-
-def metric_label(metric: str, beta: float = 1.0) -> str:
-    if metric == "f_beta":
-        return f"F{beta:g}"
-    label = " ".join(_WORDS.get(word, word) for word in metric.split("_"))
-    return label[0].upper() + label[1:]
 
 
 def summary_data(result: Result, by: Sequence[str] = ()) -> dict[str, Any]:
     """`Result.to_dict`, and the totals of each slice."""
-    slices = {}
-    for column in by:
-        groups = result.by(column)
-        slices[column] = {
-            "(none)" if key is None else str(key): group.totals() for key, group in groups.items()
-        }
-        if len(slices[column]) < len(groups):
-            raise InputError(
-                f"The column {quoted(column)} holds a value both as text and as a number. Make them alike."
-            )
+    slices = {
+        column: {name: group.totals() for name, group in named_groups(result, column).items()}
+        for column in by
+    }
     return result.to_dict() | ({"by": slices} if slices else {})
+
+
+def slice_name(key: object) -> str:
+    return "(none)" if key is None else str(key)
+
+
+def named_groups(result: Result, column: str) -> dict[str, Result]:
+    groups = result.by(column)
+    named = {slice_name(key): group for key, group in groups.items()}
+    if len(named) < len(groups):
+        raise InputError(
+            f"The column {quoted(column)} holds a value both as text and as a number. Make them alike."
+        )
+    return named
 
 
 def summary_blocks(result: Result, data: Mapping[str, Any]) -> list[Block]:
@@ -40,7 +40,7 @@ def summary_blocks(result: Result, data: Mapping[str, Any]) -> list[Block]:
         if metric not in headline and (metric != "f_beta" or data["beta"] != 1)
     ]
     marked = others if data["is_official"] else []
-    blocks: list[Block] = [Heading(_counts(result)), _score_grid(data, headline, others, marked)]
+    blocks: list[Block] = [Heading(counts_line(result)), _score_grid(data, headline, others, marked)]
     if marked:
         blocks.append(Paragraph(f"* Not among {result.profile}'s official metrics."))
     metrics = [
@@ -48,18 +48,48 @@ def summary_blocks(result: Result, data: Mapping[str, Any]) -> list[Block]:
     ]
     for title, groups in [("Group", data.get("breakdown")), *data.get("by", {}).items()]:
         blocks += [_slice_grid(title, groups, metrics)] if groups else []
-    clusters = data["clusters"]
-    grouping = f"clustered by {clusters['unit']} ({clusters['count']:,})"
+    blocks += [_error_grid(errors)] if (errors := found_errors(data["errors"])) else []
+    blocks += [Facts(audit_facts(data["audit"]))] if "audit" in data else []
+    return [*blocks, Facts(method_facts(result))]
+
+
+def method_facts(result: Result) -> list[tuple[str, str]]:
     facts = [("Profile", f"{result.profile}: {result.reason}")]
     if result.settings.benchmark.has_official_scorer and result.why_unofficial:
         facts.append(("Unofficial", result.why_unofficial))
-    facts.append(
-        ("Intervals", "questions taken as independent" if clusters["unit"] == "question" else grouping)
-    )
-    return [*blocks, Facts([*facts, ("Signature", result.signature)])]
+    _, is_bootstrap, resamples, seed = result.sampling
+    method = f", bootstrap of {resamples:,} resamples, seed {seed}" if is_bootstrap else ""
+    return [*facts, ("Intervals", result.clusters.description + method), ("Signature", result.signature)]
 
 
-def _counts(result: Result) -> str:
+def found_errors(errors: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    """The kinds of miss that occur."""
+    return {kind: totals for kind, totals in errors.items() if totals["count"]}
+
+
+def _error_grid(errors: Mapping[str, Mapping[str, Any]]) -> Grid:
+    rows = [
+        [metric_label(kind), f"{totals['count']:,}", percent(totals["f1_lost"])]
+        for kind, totals in errors.items()
+    ]
+    return Grid(["Misses", "Questions", "F1 lost"], rows)
+
+
+def audit_facts(audit: Mapping[str, Any]) -> list[tuple[str, str]]:
+    def found(ids: Sequence[Any], among: str) -> str:
+        return f"in {counted(len(ids), 'question')}: {listed(ids, 5)}" if ids else f"none of {among}"
+
+    offsets = found(audit["wrong_offsets"], f"{audit['offsets']:,}")
+    return [
+        (
+            "References that normalize to nothing",
+            found(audit["empty_references"], f"{audit['references']:,}"),
+        ),
+        ("Offsets that miss their text", offsets if audit["offsets"] else "the gold has none to check"),
+    ]
+
+
+def counts_line(result: Result) -> str:
     fate = "skipped" if result.skipped else "scored 0"
     parts = [counted(result.count, "question")]
     parts.append(f"{result.missing:,} missing a prediction ({fate})" if result.missing else "none missing")

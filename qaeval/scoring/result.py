@@ -9,18 +9,23 @@ from operator import mul
 from typing import TYPE_CHECKING, Any
 
 from qaeval.errors import InputError, listed, option, quoted
-from qaeval.metrics.intervals import mean_interval
+from qaeval.metrics.intervals import RESAMPLES, check_resampling
 from qaeval.profiles.scorer import Scorer, spans_of
 from qaeval.readers import cells
 from qaeval.readers.columns import take
 from qaeval.readers.gather import column_at
 from qaeval.readers.table import Absent, Column, LazyColumns, Table
-from qaeval.scoring.clusters import Clusters, default_clusters
+from qaeval.scoring.clusters import NO_CLUSTERS, Clusters, check_cluster_keys, clusters_of, default_clusters
 from qaeval.scoring.explanation import Explanation, explain_question
+from qaeval.scoring.misses import error_totals
 from qaeval.scoring.settings import Settings
+from qaeval.scoring.slices import built_in
+from qaeval.scoring.uncertainty import DEFAULT_SAMPLING, Sampling, interval_of
 
 if TYPE_CHECKING:
     import datasets
+
+    from qaeval.scoring.audit import Audit
 
 # Columns of qaeval's own, beside `id`, `prediction`, `references` and those of the inputs.
 MISSING = "<missing>"
@@ -48,6 +53,7 @@ class Result:
     # Why the official score cannot be had from this gold, if it cannot.
     caveat: str = ""
     notes: Sequence[str] = ()
+    sampling: Sampling = DEFAULT_SAMPLING
 
     @property
     def profile(self) -> str:
@@ -92,7 +98,17 @@ class Result:
 
     @cached_property
     def answerable(self) -> list[bool]:
-        return list(map(bool, map(self.scorer.select, self.column("references"))))
+        references, select = self.column("references"), self.settings.profile.select_references
+        return list(map(bool, map(select, references) if select else references))
+
+    @property
+    def is_missing(self) -> Column:
+        return self.table.columns[MISSING]
+
+    @property
+    def is_abstained(self) -> Column | None:
+        """Whether each question's no-answer score is above the threshold, if there is one."""
+        return self.table.columns.get(ABSTAINED)
 
     @cached_property
     def weights(self) -> Sequence[float] | None:
@@ -102,12 +118,34 @@ class Result:
 
     @cached_property
     def clusters(self) -> Clusters:
-        return default_clusters(self.table)
+        if (name := self.sampling.cluster) is None:
+            return default_clusters(self.table)
+        return (
+            Clusters("question", self.count) if name == NO_CLUSTERS else clusters_of(name, self.column(name))
+        )
+
+    def with_intervals(
+        self,
+        *,
+        cluster: str | None = None,
+        bootstrap: bool = False,
+        resamples: int = RESAMPLES,
+        seed: int = 0,
+    ) -> "Result":
+        """The same scores, with intervals that cluster by a column or by "none", or that are bootstrapped."""
+        check_resampling(resamples, seed)
+        if cluster is not None and str(cluster).lower() == NO_CLUSTERS:
+            cluster = NO_CLUSTERS
+        elif cluster is not None:
+            check_cluster_keys(cluster, self.column(cluster))
+        return replace(self, sampling=Sampling(cluster, bootstrap, int(resamples), int(seed)))
 
     def column(self, name: str) -> Column:
-        """One value per question: a score, or a column of the gold or the predictions."""
+        """One value per question: a score, a column of the gold or the predictions, or a built-in slice."""
         if name in self.scores:
             return self.scores[name]
+        if derived := built_in(name, self.table.columns):
+            return derived.values(self)
         try:
             return column_at(self.table, name)
         except InputError as error:
@@ -124,15 +162,7 @@ class Result:
 
     def interval(self, metric: str = "f1") -> tuple[float, float]:
         """The 95% interval of a total, with related questions clustered."""
-        values, weights = self._metric(metric), self.weights
-        sums = self.clusters.totals(values if weights is None else list(map(mul, values, weights)))
-        sizes = self.clusters.totals(weights or [1.0] * self.count)
-        if not all(sizes):
-            sums, sizes = (
-                [value for value, size in zip(sums, sizes, strict=True) if size],
-                list(filter(None, sizes)),
-            )
-        return mean_interval(sums, sizes)
+        return interval_of(self._metric(metric), self.weights, self.clusters, self.sampling)
 
     def _metric(self, metric: str) -> Sequence[float]:
         if metric not in self.scores:
@@ -143,7 +173,10 @@ class Result:
         return self.scores[metric]
 
     def by(self, column: str) -> dict[Any, "Result"]:
-        """A Result for each value of a column, in order of first appearance."""
+        """A Result for each value of a column, in order of first appearance. A built-in has its own order."""
+        if derived := built_in(column, self.table.columns):
+            groups = self.group(derived.values(self))
+            return {key: groups[key] for key in derived.order if key in groups}
         keys = [None if cell is Absent or cells.is_null(cell) else cell for cell in self.column(column)]
         if not all(isinstance(key, Hashable) for key in keys):
             raise InputError(
@@ -198,6 +231,16 @@ class Result:
             explanation, score=explanation.score._replace(**scores, reference=reference), note=note
         )
 
+    def errors(self) -> dict[str, dict[str, Any]]:
+        """For each kind of miss, its `count`, and the part of the total F1 that it costs, `f1_lost`."""
+        return error_totals(self)
+
+    def audit(self) -> "Audit":
+        """The questions whose references normalize to nothing, or whose offsets miss their text."""
+        from qaeval.scoring.audit import audit_gold
+
+        return audit_gold(self)
+
     @property
     def why_unofficial(self) -> str | None:
         """Why these are not the benchmark's official numbers, or None if they are."""
@@ -232,6 +275,9 @@ class Result:
         }
         summary |= self.totals() | {"unknown": self.unknown, "beta": self.settings.beta}
         summary |= {"headline": benchmark.headline(self), "is_official": self.why_unofficial is None}
+        summary["errors"] = self.errors()
+        if self.sampling.bootstrap:
+            summary["bootstrap"] = {"resamples": self.sampling.resamples, "seed": self.sampling.seed}
         if 0 < self.missing - self.skipped < self.count:
             summary["answered"] = self.answered().totals()
         if groups := benchmark.breakdown(self):
