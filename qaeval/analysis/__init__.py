@@ -1,0 +1,1 @@
+"""What is read from scored rows: intervals, tests, labels, thresholds."""
