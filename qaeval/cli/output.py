@@ -32,6 +32,10 @@ def show(arguments: argparse.Namespace, data: Any, blocks: Callable[[], Iterable
         emit(arguments, to_json(data, indent=2))
     elif arguments.format == "markdown":
         emit(arguments, to_markdown(blocks()))
+    elif arguments.format == "latex":
+        from qaeval.display.latex import to_latex
+
+        emit(arguments, to_latex(blocks()))
     else:
         is_terminal = not arguments.out_file and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         emit(arguments, to_text(blocks(), bold=is_terminal and not os.environ.get("NO_COLOR")))

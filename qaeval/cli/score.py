@@ -7,7 +7,10 @@ from qaeval.api.evaluating import evaluate
 from qaeval.cli import gates
 from qaeval.cli.options import add_evaluation_arguments, evaluation_options
 from qaeval.cli.output import add_output_arguments, emit, note, show
+from qaeval.cli.statistics import add_statistics_arguments, kept_columns
 from qaeval.errors import InputError
+from qaeval.metrics.intervals import RESAMPLES
+from qaeval.readers.sources import stem_and_suffix
 from qaeval.reports.files import check_outputs
 from qaeval.reports.rows import check_format, write_rows
 from qaeval.reports.summary import summary_blocks, summary_data
@@ -21,8 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-n", "--na-prob-file", metavar="FILE", help="no-answer scores by id")
     output = add_output_arguments(parser, "official")
     output.add_argument(
-        "--by", action="append", default=[], metavar="COLUMN", help="slice by a column; repeatable"
+        "--by",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="slice by a column, or by question_word, answer_length or error_kind; repeatable",
     )
+    output.add_argument("--audit", action="store_true", help="check the gold's references and offsets")
+    output.add_argument("--html", metavar="FILE", help="write a report that shows every question")
     output.add_argument(
         "--examples", metavar="FILE", help="write each question's row: .jsonl, .csv, .xlsx, .parquet"
     )
@@ -34,6 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="METRIC=LIMIT",
         help="exit with status 1 below this, as in f1=0.8; repeatable",
     )
+    statistics = add_statistics_arguments(parser)
+    statistics.add_argument("--bootstrap", action="store_true", help="resample the intervals")
+    statistics.set_defaults(resamples=RESAMPLES)
     add_evaluation_arguments(parser)
 
 
@@ -41,25 +53,36 @@ def run(arguments: argparse.Namespace) -> int:
     inputs = [arguments.gold, arguments.predictions, arguments.na_prob_file]
     if inputs.count("-") > 1:
         raise InputError("Only one input can come from standard input. Save the other as a file.")
-    check_outputs([arguments.out_file, arguments.examples], inputs)
+    check_outputs([arguments.out_file, arguments.examples, arguments.html], inputs)
     if arguments.examples:
         check_format(arguments.examples)
     sides = {"references": arguments.gold, "predictions": arguments.predictions}
     result = evaluate(
         **(sides if arguments.predictions is not None else {"table": arguments.gold}),
         no_answer_scores=arguments.na_prob_file,
-        keep=arguments.by,
+        keep=kept_columns(arguments),
         **evaluation_options(arguments),
+    ).with_intervals(
+        cluster=arguments.cluster,
+        bootstrap=arguments.bootstrap,
+        resamples=arguments.resamples,
+        seed=arguments.seed,
     )
 
     # Whatever can still be refused comes before anything is written.
     official = result.official() if arguments.format == "official" else None
     data = summary_data(result, arguments.by)
+    data |= {"audit": result.audit()._asdict()} if arguments.audit else {}
     failed = gates.failures(
         arguments.fail_under, {metric: data[metric] for metric in result.scores} | data["headline"]
     )
     if arguments.examples:
-        write_rows(arguments.examples, result.to_columns(*arguments.by))
+        write_rows(arguments.examples, result.to_columns("error_kind", *arguments.by))
+    if arguments.html:
+        from qaeval.reports.html import write_html
+
+        title = stem_and_suffix(arguments.predictions or arguments.gold)[0].strip("-")
+        write_html(result, arguments.html, title=title, by=arguments.by)
     if official is None:
         show(arguments, data, lambda: summary_blocks(result, data))
     else:

@@ -1,0 +1,28 @@
+"""Arguments about intervals and tests, which several commands share."""
+
+import argparse
+
+from qaeval.readers.names import canonical
+from qaeval.scoring.slices import QUESTION_NAMES, TEXT_COLUMNS
+
+
+def add_statistics_arguments(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    group = parser.add_argument_group("statistics")
+    group.add_argument(
+        "--cluster",
+        metavar="COLUMN|none",
+        help="what makes questions related (default: the article, else the passage, if there are 20)",
+    )
+    group.add_argument(
+        "--resamples", type=int, metavar="N", help="how many to draw (default: 10,000 or more)"
+    )
+    group.add_argument("--seed", type=int, default=0, help="for resampling (default: 0)")
+    return group
+
+
+def kept_columns(arguments: argparse.Namespace) -> list[str]:
+    """The columns that these arguments need, which a long file would otherwise lose."""
+    named = [*arguments.by, *filter(None, [arguments.cluster])]
+    if arguments.html or getattr(arguments, "audit", False):
+        return [*named, *TEXT_COLUMNS]
+    return [*named, *QUESTION_NAMES] if "question_word" in map(canonical, named) else named

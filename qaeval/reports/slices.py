@@ -1,0 +1,39 @@
+"""One metric on each slice of the questions, for one system or several."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from qaeval.display.blocks import Grid, percent
+from qaeval.errors import InputError, quoted
+from qaeval.readers.names import canonical
+from qaeval.reports.summary import named_groups
+from qaeval.scoring.result import Result
+
+Slices = dict[str, dict[str, Any]]
+
+
+def system_slices(results: Mapping[str, Result], column: str, metric: str, most: int | None = None) -> Slices:
+    """For each slice, or the `most` largest: its `count`, and each system's `score` and `interval`."""
+    own = ("error_kind", "prediction", *next(iter(results.values())).scores)
+    if len(results) > 1 and canonical(column) in own:
+        raise InputError(f"{quoted(column)} differs from system to system. Slice by a column of the gold.")
+    slices: Slices = {}
+    for system, result in results.items():
+        groups = named_groups(result, column)
+        largest = set(sorted(groups, key=lambda name: -groups[name].count)[:most])
+        for name in filter(largest.__contains__, groups):
+            group = groups[name]
+            scores = slices.setdefault(name, {"count": group.count, "systems": {}})["systems"]
+            scores[system] = {"score": group.mean(metric), "interval": list(group.interval(metric))}
+    return slices
+
+
+def slice_grid(column: str, slices: Slices) -> Grid:
+    def cell(score: float, interval: list[float]) -> str:
+        return f"{percent(score)} ({100 * interval[0]:.1f}–{100 * interval[1]:.1f})"
+
+    rows = [
+        [name, f"{group['count']:,}", *(cell(**scores) for scores in group["systems"].values())]
+        for name, group in slices.items()
+    ]
+    return Grid([column, "Questions", *next(iter(slices.values()))["systems"]], rows)
