@@ -1,8 +1,9 @@
 """The paired permutation test, for every pair of systems at once, and Holm's correction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qaeval.metrics.resampling import Floats, batch_sizes, distinct_rows
 
@@ -11,6 +12,7 @@ _WORD_BITS = 64
 _ROUNDING = 1e-11
 # Pairs are counted a system at a time, which pays only on this many resamples at once.
 _LEAST_BATCH = 512
+_SMALL_PRODUCT = 1 << 14
 
 
 def paired_p_values(shares: Floats, resamples: int, seed: int = 0) -> Floats:
@@ -47,20 +49,35 @@ def _all_sums(gaps: Floats) -> Iterator[Floats]:
 
 
 def _random_sums(gaps: Floats, resamples: int, rng: np.random.Generator) -> Iterator[Floats]:
-    """Each system's sum under random signs. Equal rows share a random word, a bit for each."""
+    """Each system's sum under random signs."""
+    rows, draw_flips = _flipper(gaps, rng)
+    twice, observed = 2 * rows.T, gaps.sum(axis=0)[:, None]
+    for size in batch_sizes(resamples, gaps.shape[1], _LEAST_BATCH):
+        # BLAS's threads wait long for each other on a busy machine. So a product is either
+        # small enough to stay on one thread, or large enough to be worth the wait.
+        is_small = twice.size < _SMALL_PRODUCT
+        parts = batch_sizes(size, twice.size // 3) if is_small else batch_sizes(size, len(rows) // _WORD_BITS)
+        yield observed - np.hstack([twice @ draw_flips(part).astype(float).T for part in parts])
+
+
+def _flipper(gaps: Floats, rng: np.random.Generator) -> tuple[Floats, Callable[[int], NDArray[np.uint8]]]:
+    """Rows, and a function that draws for some resamples how many clusters of each row are flipped.
+
+    Each cluster gets one random bit. Many that are alike share a row and a word, whose bits are counted.
+    """
     rows, counts = distinct_rows(gaps)
-    words = -(-counts // _WORD_BITS)
+    words, random_words = -(-counts // _WORD_BITS), rng.bit_generator.random_raw
+    if 3 * words.sum() > len(gaps):
+        width = -(-len(gaps) // _WORD_BITS)
+        return np.repeat(rows, counts, axis=0), lambda size: np.unpackbits(
+            random_words((size, width)).view(np.uint8), axis=1, count=len(gaps)
+        )
     bits = np.full(words.sum(), _WORD_BITS)
     bits[words.cumsum() - 1] = counts - _WORD_BITS * (words - 1)
     masks = np.uint64(2**_WORD_BITS - 1) >> (_WORD_BITS - bits).astype(np.uint64)
-    twice, observed = 2 * np.repeat(rows, words, axis=0).T, gaps.sum(axis=0)[:, None]
-    for size in batch_sizes(resamples, gaps.shape[1], _LEAST_BATCH):
-        # BLAS keeps a small product on one thread. On a busy machine its threads slow it tenfold.
-        parts = [
-            twice @ np.bitwise_count(rng.bit_generator.random_raw((part, len(masks))) & masks).astype(float).T
-            for part in batch_sizes(size, twice.size // 3, 32)
-        ]
-        yield observed - np.hstack(parts)
+    return np.repeat(rows, words, axis=0), lambda size: np.bitwise_count(
+        random_words((size, len(masks))) & masks
+    )
 
 
 def holm(p_values: Floats) -> Floats:
