@@ -9,8 +9,10 @@ from qaeval.version import __version__
 if TYPE_CHECKING:
     from qaeval.analysis.abstention import AbstentionReport as AbstentionReport
     from qaeval.analysis.labels import LabelReport as LabelReport
+    from qaeval.analysis.leaderboard import Leaderboard as Leaderboard
     from qaeval.analysis.thresholds import ThresholdReport as ThresholdReport
     from qaeval.api.abstaining import abstention_threshold as abstention_threshold
+    from qaeval.api.comparing import compare as compare
     from qaeval.api.evaluating import evaluate as evaluate
     from qaeval.api.evaluating import macro_average as macro_average
     from qaeval.api.extraction import evaluate_extraction as evaluate_extraction
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
     from qaeval.profiles.profile import Profile as Profile
     from qaeval.readers.layouts import Layout as Layout
     from qaeval.reports.curves import plot_curves as plot_curves
+    from qaeval.reports.html import write_html as write_html
+    from qaeval.reports.site import build_site as build_site
     from qaeval.scoring.benchmark import Benchmark as Benchmark
     from qaeval.scoring.explanation import Explanation as Explanation
     from qaeval.scoring.explanation import Score as Score
@@ -47,8 +51,10 @@ if TYPE_CHECKING:
 _HOMES = {
     "analysis.abstention": "AbstentionReport",
     "analysis.labels": "LabelReport",
+    "analysis.leaderboard": "Leaderboard",
     "analysis.thresholds": "ThresholdReport",
     "api.abstaining": "abstention_threshold",
+    "api.comparing": "compare",
     "api.evaluating": "evaluate macro_average",
     "api.extraction": "evaluate_extraction",
     "api.labels": "best_threshold label_report",
@@ -68,6 +74,8 @@ _HOMES = {
     "profiles.profile": "Profile",
     "readers.layouts": "Layout",
     "reports.curves": "plot_curves",
+    "reports.html": "write_html",
+    "reports.site": "build_site",
     "scoring.benchmark": "Benchmark",
     "scoring.explanation": "Explanation Score",
     "scoring.result": "Result",

@@ -21,6 +21,7 @@ from qaeval.scoring import inputs
 from qaeval.scoring.benchmark import Benchmark
 from qaeval.scoring.extracting import reply_text
 from qaeval.scoring.inputs import Gold, Predictions
+from qaeval.scoring.memo import Memo
 from qaeval.scoring.result import Result
 from qaeval.scoring.run import run
 
@@ -32,6 +33,9 @@ _DISTINCTIVE = list(dict.fromkeys(_DISTINCTIVE))
 
 class Evaluator:
     """With `holds_predictions`, the gold's table has the predictions too. A batch may have no answers."""
+
+    # If set, it keeps scores and normalized texts from one system to the next.
+    memo: Memo | None = None
 
     def __init__(
         self, references: Any, options: Options, *, holds_predictions: bool = False, is_batch: bool = False
@@ -118,7 +122,7 @@ class Evaluator:
         no_answer = read.no_answer
         if no_answer_scores is not None:
             no_answer = inputs.read_no_answer_scores(no_answer_scores, self._reading)
-        result = run(self.settings, self.gold, read, no_answer)
+        result = run(self.settings, self.gold, read, no_answer, self.memo)
         notes = list(result.notes)
         if no_answer_scores is not None and result.settings.no_answer_threshold is None:
             notes.append(

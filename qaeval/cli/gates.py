@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from qaeval.cli.output import note
 from qaeval.errors import InputError, listed, quoted
+from qaeval.metrics.naming import metric_named
 
 GATE_FAILED = 1
 
@@ -29,8 +30,7 @@ def gate(text: str) -> Gate:
         raise argparse.ArgumentTypeError(
             f"write a metric and a limit from 0 to 1, as in f1=0.8, not {quoted(text)}"
         )
-    name = metric.strip().lower().replace("-", "_")
-    return Gate("exact_match" if name == "em" else name, limit)
+    return Gate(metric_named(metric), limit)
 
 
 def add_gate_argument(group: "argparse._ArgumentGroup", example: str = "f1=0.8") -> None:

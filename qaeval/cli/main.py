@@ -17,6 +17,8 @@ _COMMANDS = {
     "labels": "Score predicted labels: precision, recall and F1 by class.",
     "threshold": "Choose a threshold on scores: for labels, or for when a QA system abstains.",
     "extraction": "Score extracted lists, records or spans.",
+    "compare": "Rank several systems, and test which gaps are real.",
+    "leaderboard": "Build a static site from a folder of gold and submissions.",
     "profiles": "List the profiles and their steps.",
 }
 

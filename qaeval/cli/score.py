@@ -8,7 +8,6 @@ from qaeval.cli import gates
 from qaeval.cli.options import add_evaluation_arguments, evaluation_options
 from qaeval.cli.output import add_output_arguments, emit, note, show
 from qaeval.cli.statistics import add_statistics_arguments, kept_columns
-from qaeval.errors import InputError
 from qaeval.metrics.intervals import RESAMPLES
 from qaeval.readers.sources import stem_and_suffix
 from qaeval.reports.files import check_outputs

@@ -1,7 +1,7 @@
 """Applies a profile to one question, or to a batch of them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, filterfalse
 from operator import and_, contains, not_
 from typing import Any
 
@@ -20,10 +20,10 @@ def spans_of(answer: Answer) -> tuple[str, ...]:
 
 
 class Scorer:
-    """A profile and a beta, made ready for the inner loop."""
+    """A profile and a beta, made ready for the inner loop. Batches keep what they normalize in `memo`."""
 
-    def __init__(self, profile: Profile, beta: float = 1.0) -> None:
-        self.profile, self.beta = profile, beta
+    def __init__(self, profile: Profile, beta: float = 1.0, memo: dict[str, str] | None = None) -> None:
+        self.profile, self.beta, self._memo = profile, beta, memo
         self._steps = profile.pipeline
         self._functions = [step.function for step in self._steps]
         self._multiset = profile.overlap == "multiset"
@@ -94,7 +94,11 @@ class Scorer:
 
     def normalize_all(self, answers: Iterable[Any]) -> dict[str, str]:
         texts = chain.from_iterable(map(spans_of, answers)) if self.profile.compare_spans else answers
-        return normalize_all(self._steps, texts)
+        if self._memo is None:
+            return normalize_all(self._steps, texts)
+        memo, texts = self._memo, list(texts)
+        memo |= normalize_all(self._steps, filterfalse(memo.__contains__, texts))
+        return dict(zip(texts, map(memo.__getitem__, texts), strict=True))
 
     def contains_all(
         self, predictions: Sequence[Answer], references: Sequence[Sequence[Answer]]

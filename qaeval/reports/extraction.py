@@ -9,7 +9,7 @@ from qaeval.extraction.counts import METRICS, MODES
 from qaeval.extraction.result import ExtractionResult
 from qaeval.extraction.scheme import Scheme
 from qaeval.extraction.summary import PART_KEYS, totals
-from qaeval.reports.summary import metric_label
+from qaeval.metrics.naming import metric_label
 
 Data = Mapping[str, Any]
 

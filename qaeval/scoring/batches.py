@@ -10,7 +10,6 @@ from typing import Any
 
 from qaeval.errors import InputError
 from qaeval.metrics.fscore import SCORE_NAMES
-from qaeval.profiles.profile import Profile
 from qaeval.profiles.scorer import Scorer
 from qaeval.readers.columns import in_arrow
 from qaeval.readers.table import Column
@@ -33,12 +32,17 @@ class _Scored:
         return len(self.packed) // (8 * len(SCORE_NAMES))
 
 
-def score_columns(settings: Settings, predictions: Column, references: Column) -> "dict[str, array[float]]":
+def score_columns(
+    settings: Settings, predictions: Column, references: Column, memo: dict[str, str] | None = None
+) -> "dict[str, array[float]]":
     contains, workers = settings.contains, settings.workers
     is_large = len(predictions) >= (_BATCH_ROWS if in_arrow(references) else _WORTH_IMPORTING_ARROW)
-    score = partial(_score, settings.profile, settings.beta, contains, is_large)
-    slices = _slices(predictions, references, _WORKER_ROWS)
     is_parallel = workers > 1 and len(predictions) > _WORKER_ROWS
+    scorer = partial(Scorer, settings.profile, settings.beta, None if is_parallel else memo)
+    score, slices = (
+        partial(_score, scorer, contains, is_large),
+        _slices(predictions, references, _WORKER_ROWS),
+    )
     scored = _in_processes(score, slices, workers) if is_parallel else starmap(score, slices)
     columns = {name: array("d") for name in [*SCORE_NAMES, *(["contains"] if contains else [])]}
     for batch in with_progress(scored, "scoring", len(predictions)):
@@ -56,9 +60,9 @@ def _slices(predictions: Column, references: Column, size: int) -> Iterator[tupl
 
 
 def _score(
-    profile: Profile, beta: float, contains: bool, is_large: bool, predictions: Column, references: Column
+    make_scorer: Callable[[], Scorer], contains: bool, is_large: bool, predictions: Column, references: Column
 ) -> _Scored:
-    scorer = Scorer(profile, beta)
+    scorer = make_scorer()
 
     def batches() -> Iterator[tuple[list[Any], list[Any]]]:
         return ((list(ours), list(theirs)) for ours, theirs in _slices(predictions, references, _BATCH_ROWS))

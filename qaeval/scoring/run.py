@@ -14,6 +14,7 @@ from qaeval.scoring.batches import score_columns
 from qaeval.scoring.extracting import Extractor, apply_abstentions
 from qaeval.scoring.inputs import Gold, NoAnswerScores, Predictions
 from qaeval.scoring.joining import Rows, join
+from qaeval.scoring.memo import Memo
 from qaeval.scoring.mismatches import with_mismatches
 from qaeval.scoring.result import ABSTAINED, MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Result, raw_column
 from qaeval.scoring.settings import Settings
@@ -21,7 +22,13 @@ from qaeval.scoring.settings import Settings
 _METRIC_ORDER = ("exact_match", "precision", "recall", "f1", "f_beta", "contains")
 
 
-def run(settings: Settings, gold: Gold, predictions: Predictions, no_answer: NoAnswerScores | None) -> Result:
+def run(
+    settings: Settings,
+    gold: Gold,
+    predictions: Predictions,
+    no_answer: NoAnswerScores | None,
+    memo: Memo | None = None,
+) -> Result:
     rows = join(gold.table, gold.ids, predictions.table, predictions.ids)
     ids = gold.ids if gold.ids is not None else predictions.ids or range(gold.table.size)
     missing, unknown = _find_missing(gold.table.size, predictions, rows)
@@ -42,7 +49,7 @@ def run(settings: Settings, gold: Gold, predictions: Predictions, no_answer: NoA
     columns["prediction"] = answers if rows is None else take(answers, rows, "")
 
     references = _scorable_references(settings, gold, missing)
-    computed = score_columns(settings, columns["prediction"], references)
+    computed = (memo.score_columns if memo else score_columns)(settings, columns["prediction"], references)
     scores = {metric: computed[metric] for metric in _METRIC_ORDER if metric in computed}
     for row in compress(range(len(missing)), missing) if 1 in missing else ():
         for values in scores.values():
