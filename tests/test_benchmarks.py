@@ -5,6 +5,7 @@ import json
 import pytest
 
 import qaeval
+from tests.data import CONFORMANCE, needs_shared
 
 MRQA = {"A": {"a1": "oak", "a2": "elm", "a3": "ash"}, "B": {"b1": "fox"}}
 MRQA_PREDICTIONS = {"a1": "oak", "a2": "elm", "a3": "ash", "b1": "owl"}
@@ -101,3 +102,51 @@ def test_a_users_benchmark_on_the_command_line(cli, write):
     )
     run = cli("score", table, "--profile", f"{write('quiz.py', code)}:Quiz", "--format", "official")
     assert json.loads(run.out) == {"points": 1}
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "benchmark", ["squad", "coqa", "quac", "mrqa", "drop", "hotpotqa", "triviaqa", "mkqa"]
+)
+def test_swapped_files_are_named_as_such(benchmark, cli):
+    folder = CONFORMANCE / benchmark
+    run = cli("score", min(folder.glob("predictions/*")), *folder.glob("gold.json*"))
+    assert (run.status, "swapped" in run.err) == (2, True), run.err
+
+
+def test_one_quac_dialogue(write):
+    turn = {"id": "d_q#0", "answers": [{"text": "oak"}], "yesno": "x", "followup": "y"}
+    dialogue = write(
+        "one.json", {"qid": ["d_q#0"], "best_span_str": ["oak"], "yesno": ["x"], "followup": ["n"]}
+    )
+    official = qaeval.evaluate(
+        references={"data": [{"paragraphs": [{"qas": [turn]}]}]}, predictions=dialogue
+    ).official()
+    assert (official["f1"], official["yes/no"], official["followup"]) == (100, 100, 0)
+
+
+def test_drop_takes_spans_from_a_sheet_and_beside_replies(write):
+    gold = {"q": [["Ann", "Bo"]]}
+    for predictions in (write("p.csv", 'id,pred\nq,"[""Bo"", ""Ann""]"\n'), {"q": ["Bo", "Ann"]}):
+        assert (
+            qaeval.evaluate(references=gold, predictions=predictions, profile="drop", extract="reply").f1 == 1
+        )
+
+
+def test_hotpotqa_takes_facts_from_rows():
+    gold = [{"_id": "q", "answer": "oak", "supporting_facts": [["T", 0]]}]
+    predictions = [{"id": "q", "prediction": "oak", "supporting_facts": [["T", 0]]}]
+    assert qaeval.evaluate(references=gold, predictions=predictions).mean("joint_f1") == 1
+
+
+@pytest.mark.parametrize("name", ["no_answer_prob", "no_answer_probability"])
+def test_mkqa_takes_either_name_for_its_scores(name):
+    gold = [
+        {"example_id": key, "answers": {"en": [{"text": text}], "zh_cn": []}}
+        for key, text in enumerate([None, "oak"])
+    ]
+    predictions = [{"example_id": key, "prediction": "oak", name: 1 - key} for key in (0, 1)]
+    assert (
+        qaeval.evaluate(references=gold, predictions=predictions, profile="mkqa:en").official()["best_f1"]
+        == 100
+    )

@@ -3,6 +3,7 @@
 import os
 
 import datasets
+import pandas as pd
 import pytest
 
 import qaeval
@@ -61,6 +62,13 @@ def test_null_is_the_empty_answer(empty):
         (["a", "b"], [[], []], "blind"),
         (["a", "b"], squad_rows([""], [""]), "blind"),
         ({"a", "b"}, ["a", "b"], "no order"),
+        (pd.Series(["b", "a"], index=[1, 0]), pd.Series(["a", "b"]), "pandas indexes"),
+        ([{"id": 1, "pred": "b"}, {"id": 0, "pred": "a"}], ["a", "b"], "keyed by id"),
+        (
+            {"question": [*"ykx"], "pred": [*"abc"]},
+            {"question": [*"xyz"], "gold": [*"abc"]},
+            "different orders",
+        ),
         (["a"] * 4999 + [["a"]], ["a"] * 5000, r"row 5000 \(index 4999\).*a list"),
         (["a"] * 4999 + [{"x": 1}], ["a"] * 5000, "row 5000.*an object"),
         ({"a": 0.25, "b": -3.5}, GOLD, "scores, not answers"),
@@ -205,3 +213,24 @@ def test_a_dead_worker_ends_the_run():
 def test_ids_that_resemble_column_names_are_ids(stem):
     answers = {f"{stem}1": "oak", f"{stem}2": "elm"}
     assert list(qaeval.evaluate(predictions=answers, references=answers).column("id")) == list(answers)
+
+
+def test_a_misspelled_id_column_is_refused():
+    rows = [{"id": 0, "uid": "a", "pred": "x", "answer": "x"}]
+    for sides in (
+        {"table": rows},
+        {"references": rows, "predictions": rows},
+        {"references": {0: "x"}, "predictions": rows},
+    ):
+        with pytest.raises(InputError, match="no column 'uuid'"):
+            qaeval.evaluate(**sides, id_column="uuid")
+    assert qaeval.evaluate(references=rows, predictions=[{"qid": "a", "pred": "x"}], id_column="uid").f1 == 1
+
+
+def test_a_passage_called_text_is_not_the_reference():
+    assert qaeval.evaluate([{"text": "It is oak", "answer": "oak", "answer_start": 6, "pred": "oak"}]).f1 == 1
+
+
+def test_references_of_different_shapes_in_any_order():
+    rows = [{"pred": "b", "gold": {"text": ["b"]}}, {"pred": "b", "gold": {"text": ["c"], "aliases": ["b"]}}]
+    assert qaeval.evaluate(rows).f1 == qaeval.evaluate(rows[::-1]).f1 == 1

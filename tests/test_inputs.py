@@ -76,7 +76,8 @@ FILES = {
     "hinted.csv": "sep=;\n" + as_csv(delimiter=";"),
     "titled.csv": "Results, first run\nAnswers\n\n" + as_csv(),
     "padded-title.csv": "Predictions,,\n,,\n" + as_csv(),
-    "blank-rows.csv": "\n" + as_csv(lineterminator="\r\n\r\n,,\r\n"),
+    "blank-rows.csv": "\n" + as_csv().replace("\r\n", "\r\n\r\n,,\r\n"),
+    "joined.csv": as_csv(ROWS[:3]) + "\ufeff" + as_csv(ROWS[3:]),
     "old-mac.csv": as_csv(lineterminator="\r", quoting=csv.QUOTE_ALL),
     "LOUD.CSV": as_csv().replace("id,prediction,answer", " Question ID ,PREDICTION,Answer"),
     "tabs.tsv": as_csv(delimiter="\t"),
@@ -186,6 +187,61 @@ def test_a_tsv_that_was_joined_without_quoting(answers, write):
     assert list(qaeval.evaluate(table).column("prediction")) == answers
 
 
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (datetime.datetime(1999, 3, 1), "mmmm yyyy", "March 1999"),
+        (datetime.datetime(1999, 3, 2), "[$-409]d\\-mmm\\-yy;@", "2-Mar-99"),
+        (datetime.datetime(1999, 3, 2), "mm-dd-yy", "1999-03-02"),
+        (datetime.time(9, 5), "h:mm", "9:05"),
+        (datetime.time(13, 5), "h:mm AM/PM", "1:05 PM"),
+        (1.5, "# ?/?", "1 1/2"),
+        (1200.5, "#,##0.00", "1,200.50"),
+        (-5.5, '"$"#,##0.00_);("$"#,##0.00)', "-$5.50"),
+        (5.25, "0.0 [$€-407]", "5.25 €"),
+        (500, '0 "mg"', "500 mg"),
+        (1500.0, "0.00E+00", "1500"),
+    ],
+)
+def test_number_formats(value, number_format, text, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["answer", "prediction"])
+    book.active.append(["x", value])
+    book.active["B2"].number_format = number_format
+    book.save(tmp_path / "book.xlsx")
+    assert qaeval.evaluate(tmp_path / "book.xlsx").column("prediction")[0] == text
+
+
+def test_sheets_of_one_workbook_and_merged_cells(tmp_path, cli):
+    gold, predictions = [["id", "answer"], [1, "oak"], [2]], [["id", "pred"], [2, "oak"], [1, "elm"]]
+    book = openpyxl.load_workbook(io.BytesIO(as_workbook(gold, predictions)))
+    book["S1"].merge_cells("B2:B3")
+    book.save(path := tmp_path / "book.xlsx")
+    assert list(qaeval.evaluate(references=f"{path}#S1", predictions=f"{path}#s2").column("f1")) == [0, 1]
+    assert cli("score", f"{path}#S1", f"{path}#S2", "--examples", path).status == 2
+
+
+def test_empty_answers_keep_their_place_in_files_of_one_column(write):
+    gold, predictions = write("g.csv", 'answer\nb\n""\nc\nd\n\n'), write("p.csv", 'pred\nb\nx\n""\nd\n')
+    assert list(qaeval.evaluate(references=gold, predictions=predictions).column("f1")) == [1, 0, 0, 1]
+
+
+def test_a_split_of_a_plain_folder_keeps_its_text(write, tmp_path):
+    write("set/train.csv", as_csv(ROWS[:1]))
+    write("set/test.csv", as_csv())
+    assert_unchanged(qaeval.evaluate(tmp_path / "set", split="test"))
+
+
+def test_class_numbers_are_not_answers(tmp_path):
+    table = datasets.Dataset.from_dict({"answer": ["no", "yes"], "pred": ["no", "yes"]}).class_encode_column(
+        "answer"
+    )
+    table.to_parquet(tmp_path / "t.parquet")
+    for source in (table, tmp_path / "t.parquet"):
+        with pytest.raises(InputError, match="class numbers"):
+            qaeval.evaluate(source)
+
+
 def test_numbers_keep_their_spelling(write):
     table = write(
         "n.jsonl",
@@ -234,6 +290,9 @@ def test_a_workbooks_cells_read_as_shown(tmp_path):
         "[\"it's\", 'b']",
         "['it\\'s'\n 'b']",
         '{"text": ["it\'s", "b"]}',
+        "[{'answer': \"it's\"}, {'answer': 'b'}]",
+        "{'aliases': array(['b'], dtype=object), 'value': \"it's\"}",
+        "[np.str_(\"it's\"), nan, None, np.str_('b')]",
         "{'text': array([\"it's\", 'b'], dtype=object), 'answer_start': array([0, 0], dtype=int32)}",
     ],
     ids=repr,
@@ -300,6 +359,8 @@ BROKEN = {
     "same.csv": ("prediction,prediction,answer\na,b,a\n", "more than one prediction"),
     "comma.csv": ("prediction,answer\na,b\n1,000,1000\n", "row 3.*3 cells"),
     "short.csv": ("id,prediction,answer\n1,a,a\n2,b", "row 3.*2 cells"),
+    "swallowed.tsv": (as_csv(MANY * 2, delimiter="\t") + 'a\tx\t"cut\nb\tx\t12"\n', "runs over whole rows"),
+    "late.jsonl": (as_lines([*MANY, {**MANY[0], "answer2": "elm"}]), "'answer2' appears only after"),
     "total.csv": ("id,prediction,answer\n1,a,a\nTotal,,\n\n", "row 3.*totals"),
     "quote.csv": ('prediction,answer\n"a,b\nc,d\n', "line 3.*double quote"),
     "latin.csv": ("prediction,answer\na,a\né,é\n".encode("latin-1"), "line 3.*UTF-8"),
@@ -323,7 +384,7 @@ def test_broken_files_are_refused_by_name_and_place(name, write):
 
 def test_a_file_without_a_header_is_not_quoted(write):
     with pytest.raises(InputError, match="header") as caught:
-        qaeval.evaluate(write("t.csv", "17,Ann has HIV,HIV\n18,b,c\n"))
+        qaeval.evaluate(write("t.csv", "q17,Ann has HIV,HIV\nq18,b,c\n"))
     assert "HIV" not in str(caught.value)
 
 
@@ -354,6 +415,7 @@ def test_harness_samples(write):
         ({"question": "?", "answer": ["y"]}, "standard"),
         ({"question_id": "t", "answer": {"aliases": ["Y"], "normalized_aliases": ["y"]}}, "triviaqa"),
         ({"text": "?"}, "standard"),
+        ({"answer": "long working #### y"}, "standard"),
     ],
 )
 def test_where_harness_tasks_keep_references(document, profile, write):

@@ -184,6 +184,8 @@ def test_empty_answers(profile, prediction, references, expected):
         ("It was in 1921.", ["19", "1921"], 1),
         ("They beat the Denver Broncos, 24 to 10", "Denver Broncos", 1),
         ("Broncos of Denver", "Denver Broncos", 0),
+        ("Hepatitis A is the cause", "hepatitis A", 1),
+        ("Hepatitis B is the cause", "hepatitis A", 0),
         ("", "", 0),
         ("anything", "", 0),
         ("anything", [], 0),

@@ -1,13 +1,15 @@
 """Scores for a data set."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
-from qaeval.api.evaluator import Evaluator
+from qaeval.api.evaluator import Evaluator, refuse_gold_as_predictions
 from qaeval.api.options import Options
 from qaeval.benchmarks.table import family
 from qaeval.errors import InputError
 from qaeval.runtime import collection_paused
+from qaeval.scoring.inputs import Reading
 from qaeval.scoring.result import Result
 
 
@@ -28,9 +30,15 @@ def evaluate(
     if (table is None) == (references is None) or (predictions is None) != (references is None):
         raise InputError("Give predictions= and references=, or one table that holds both.")
     with collection_paused():
-        evaluator = Evaluator(
-            references if table is None else table, options, holds_predictions=table is not None
-        )
+        try:
+            evaluator = Evaluator(
+                references if table is None else table, options, holds_predictions=table is not None
+            )
+        except InputError:
+            # Predictions read as gold fail in many ways, none of which names the cause.
+            if isinstance(predictions, str | os.PathLike) and os.path.isfile(predictions):
+                refuse_gold_as_predictions(Reading().open(predictions, "predictions"))
+            raise
         return evaluator.score(predictions, no_answer_scores)
 
 

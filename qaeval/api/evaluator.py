@@ -15,7 +15,7 @@ from qaeval.readers import cells
 from qaeval.readers.harnesses import BEST_TEXT, HARNESS_SAMPLES, N_BEST
 from qaeval.readers.layouts import Layout, first_match
 from qaeval.readers.names import PREDICTION, candidates
-from qaeval.readers.table import BARE, Source
+from qaeval.readers.table import BARE, Column, Source, Table, is_record
 from qaeval.readers.values import read_ids
 from qaeval.scoring import inputs
 from qaeval.scoring.benchmark import Benchmark
@@ -46,6 +46,8 @@ class Evaluator:
         original = reading.open(references, "the table" if holds_predictions else "references", reading.part)
         source = HARNESS_SAMPLES.apply(original) if HARNESS_SAMPLES.matches(original) else original
         layout = self._gold_layout(source, named.benchmark if named else None)
+        # A harness has made one row of each question already.
+        layout = None if layout and layout.rows and source is not original else layout
         self._owner = _OWNERS.get(layout) if layout else None
         likely = named.benchmark if named else self._owner
 
@@ -53,6 +55,9 @@ class Evaluator:
         if layout and layout.rows and reading.reference_column is None and source.has("references"):
             reading = reading._replace(reference_column="references")
         paths, ids = inputs.reference_paths(source, layout, reading), inputs.id_paths(source, layout, reading)
+        self._source = source
+        if holds_predictions:
+            inputs.check_named_id([source], reading)
         self._own_paths = self._own_prediction_paths(source) if holds_predictions else []
         table = inputs.read_table(
             source, [*ids, *paths, *self._own_paths], reading, likely.needs if likely else ()
@@ -116,7 +121,7 @@ class Evaluator:
     def score(self, predictions: Any = None, no_answer_scores: Any = None) -> Result:
         """Score one system: the given predictions, or those in the gold's own table."""
         if self._own_paths:
-            read = inputs.read_predictions(self.gold.table, self.gold.ids, self._own_paths, self._read_answer)
+            read = self._answers(self.gold.table, self.gold.ids, self._own_paths)
         else:
             read = self._read_predictions(predictions)
         no_answer = read.no_answer
@@ -136,20 +141,20 @@ class Evaluator:
         source = reading.open(predictions, "predictions")
         own = [*benchmark.prediction_layouts, *(self._owner.prediction_layouts if self._owner else ())]
         layout = first_match([HARNESS_SAMPLES, N_BEST, *own], source)
-        gold_layout = first_match(_DISTINCTIVE, source) if source.document and not layout else None
-        if gold_layout and gold_layout.rows:
-            raise inputs.swapped(source.name, f"gold in {gold_layout.name}")
+        if layout is None:
+            refuse_gold_as_predictions(source)
         source = layout.apply(source) if layout else source
         ids, paths = (
             inputs.id_paths(source, layout, reading),
             inputs.prediction_paths(source, layout, reading),
         )
+        inputs.check_named_id([self._source, source], reading)
         # The official scorers give 0 to a submission of no ids; anywhere else it is more likely a mistake.
         if not source.head.size and not (self._is_named and benchmark.has_official_scorer and self.gold.ids):
             raise InputError(f"{source.name} has no rows, so there is nothing to score.")
         table = inputs.read_table(source, [*ids, *paths], reading, [*benchmark.needs, BEST_TEXT])
         self._refuse_scores_as_answers(source, paths)
-        return inputs.read_predictions(table, read_ids(table, ids), paths, self._read_answer)
+        return self._answers(table, read_ids(table, ids), paths)
 
     def _refuse_scores_as_answers(self, source: Source, paths: Sequence[str]) -> None:
         answers = source.columns[BARE][:100] if paths == [BARE] and source.document is not None else ()
@@ -164,7 +169,20 @@ class Evaluator:
                     "--na-prob-file (no_answer_scores= in Python), beside the predictions."
                 )
 
-    def _read_answer(self, cell: Any) -> Any:
-        if self.settings.extract:
-            return reply_text(cell)
-        return cells.spans(cell) if self.settings.profile.compare_spans else cells.text(cell)
+    def _answers(self, table: Table, ids: Column | None, paths: Sequence[str]) -> Predictions:
+        multi_span = self.settings.profile.compare_spans is not None
+
+        def read(cell: Any) -> Any:
+            if multi_span and cells.is_list(cell) and not any(map(is_record, cell)):
+                return cells.spans(cell)
+            return reply_text(cell) if self.settings.extract else cells.text(cell)
+
+        return inputs.read_predictions(table, ids, paths, read, multi_span)
+
+
+def refuse_gold_as_predictions(source: Source) -> None:
+    if BARE in source.columns and source.document is None:
+        return
+    layout = None if candidates(source.columns, PREDICTION) else first_match(_DISTINCTIVE, source)
+    if layout and layout.rows:
+        raise inputs.swapped(source.name, f"gold in {layout.name}")

@@ -94,6 +94,8 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "no_answer_threshold": _threshold,
     "extract": _extract,
     "abstain": partial(_strings, "abstain"),
+    "id_column": partial(_strings, "id_column"),
+    "reference_column": partial(_strings, "reference_column"),
     "keep": partial(_strings, "keep"),
     "workers": _workers,
 }

@@ -10,6 +10,7 @@ from qaeval.api.synonyms import with_synonyms
 from qaeval.errors import InputError
 from qaeval.metrics.fscore import EXACT_MATCH, F1, check_beta
 from qaeval.metrics.overlap import Overlap
+from qaeval.profiles.containment import contains_all
 from qaeval.profiles.profile import Answer
 from qaeval.profiles.scorer import Scorer, spans_of
 from qaeval.readers import cells
@@ -50,7 +51,7 @@ def contains(prediction: Prediction, references: References, *, profile: Profile
     """1.0 if a reference's tokens stand in the prediction, whole and together, else 0.0."""
     scorer = _scorer(profile)
     answer, choices = _checked(scorer, prediction, references)
-    return scorer.contains_all([answer], [choices])[0]
+    return contains_all(scorer, [answer], [choices])[0]
 
 
 def score(

@@ -28,8 +28,9 @@ def _facts(cell: Any) -> Facts:
 
 
 def _is_gold(source: Source) -> bool:
-    has_facts = source.has("supporting_facts") and (source.has("id") or source.has("_id"))
-    return has_facts or (source.has("_id") and source.first("type") in ("bridge", "comparison"))
+    if source.has("_id"):
+        return source.has("supporting_facts") or source.first("type") in ("bridge", "comparison")
+    return source.has("id", "answer") and not isinstance(source.first("supporting_facts"), str | None)
 
 
 def _gold_rows(source: Source) -> Iterator[Record]:
@@ -38,7 +39,7 @@ def _gold_rows(source: Source) -> Iterator[Record]:
         row = {
             renamed.get(name, name): cell for name, cell in item.items() if name not in ("answer", "context")
         }
-        row["references"] = [item["answer"]] if "answer" in item else []
+        row["references"] = [answer] if isinstance(answer := item.get("answer"), str) else answer
         yield row | ({_FACTS: _facts(row[_FACTS])} if _FACTS in row else {})
 
 
@@ -50,6 +51,13 @@ def _prediction_rows(source: Source) -> Iterator[Record]:
             "prediction": answers.get(key, Unanswered),
             _PREDICTED_FACTS: _facts(facts.get(key)),
         }
+
+
+def _rows_with_facts(source: Source) -> Iterator[Record]:
+    return (
+        {**row, _PREDICTED_FACTS: _facts(row.get("sp", row.get("supporting_facts")))}
+        for row in source.records()
+    )
 
 
 def _fact_scores(predicted: Facts, expected: Facts) -> Scores:
@@ -67,13 +75,18 @@ class HotpotQa(Benchmark):
         Layout("HotpotQA's layout", _is_gold, _gold_rows),
         Layout(
             "HotpotQA's layout",
-            lambda source: source.has("_id", "answer") or source.has("supporting_facts"),
+            lambda source: source.has("_id", "answer") or source.has("answer", "supporting_facts"),
             _gold_rows,
             distinctive=False,
         ),
     )
     prediction_layouts = (
         Layout("HotpotQA's layout", lambda source: is_record(source.content["answer"]), _prediction_rows),
+        Layout(
+            "HotpotQA's layout",
+            lambda source: source.has("prediction") and (source.has("sp") or source.has("supporting_facts")),
+            _rows_with_facts,
+        ),
     )
     needs = (_FACTS, _PREDICTED_FACTS)
     metrics = ("exact_match", "f1", "precision", "recall")

@@ -60,7 +60,8 @@ def _gold_rows(language: str, source: Source) -> Iterator[Record]:
 
 def _ask_for_language(source: Source) -> Iterator[Record]:
     raise InputError(
-        f"{source.name} is MKQA's gold. Name its language with {option('profile')}, as in mkqa:en."
+        f"{source.name} is MKQA's gold. Name its language with {option('profile')}, as in mkqa:en, "
+        f"or for another profile with {option('reference_column')}, as in answers.en."
     )
 
 
@@ -69,11 +70,8 @@ def _prediction_rows(source: Source) -> Iterator[Record]:
         key, binary = row["example_id"], str(row.get("binary_answer") or "").lower()
         if binary not in ("", "yes", "no"):
             raise InputError(f"{source.name}, id {quoted(key)}: binary_answer must be yes, no or null.")
-        yield {
-            "id": key,
-            "prediction": binary or row["prediction"],
-            "no_answer_prob": row.get("no_answer_prob", 0),
-        }
+        defaults = {} if "no_answer_probability" in row else {"no_answer_prob": 0}
+        yield {**defaults, **row, "id": key, "prediction": binary or row["prediction"]}
 
 
 def _rounded_mean(values: Sequence[float], scale: float = 100.0) -> float:

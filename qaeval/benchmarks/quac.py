@@ -46,7 +46,8 @@ def _hub_rows(source: Source) -> Iterator[Record]:
 
 
 def _prediction_rows(source: Source) -> Iterator[Record]:
-    for dialogue in source.records():
+    # One dialogue alone would pass for a table of columns.
+    for dialogue in [source.document] if source.document else source.records():
         for turn, (key, span) in enumerate(zip(dialogue["qid"], dialogue["best_span_str"], strict=True)):
             acts = {f"predicted_{act}": dialogue[act][turn] for act in _ACTS if act in dialogue}
             yield {"id": key, "prediction": span, **acts}

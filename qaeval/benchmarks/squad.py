@@ -8,7 +8,7 @@ from typing import Any
 from qaeval.benchmarks.parts import ARTICLES, percentage
 from qaeval.profiles.profile import Profile
 from qaeval.readers.layouts import Layout
-from qaeval.readers.names import canonical
+from qaeval.readers.names import REFERENCES, candidates, canonical
 from qaeval.readers.table import Source, is_record
 from qaeval.scoring.benchmark import Benchmark
 from qaeval.scoring.inputs import Gold
@@ -33,7 +33,8 @@ def question_rows(source: Source) -> Iterator[dict[str, Any]]:
         for paragraph in article["paragraphs"]:
             passage = {"title": article.get("title"), "context": paragraph.get("context")}
             for question in paragraph["qas"]:
-                references = list(map(_TEXT, question.get("answers", ())))
+                answers = question.get("answers", ()) if "is_impossible" in question else question["answers"]
+                references = list(map(_TEXT, answers))
                 yield {**question, **passage, "id": question["id"], "references": references}
 
 
@@ -53,13 +54,16 @@ def _has_answer_texts(source: Source) -> bool:
     return "text" in (cell if is_record(cell) else cell[0] if is_record(cell[0]) else ())
 
 
+def _is_answers_column(source: Source) -> bool:
+    return source.has("text", "answer_start") and not candidates(source.columns, REFERENCES)
+
+
 SQUAD_FILE = Layout("SQuAD's layout", _is_squad_file, question_rows, answer_column="references")
 SQUAD_LAYOUTS = (
     SQUAD_FILE,
     Layout("SQuAD's layout", _has_answer_texts),
     Layout("SQuAD's layout", lambda source: source.has("answers.text"), answer_column="answers.text"),
-    # The `answers` column on its own.
-    Layout("SQuAD's layout", lambda source: source.has("text", "answer_start"), answer_column="text"),
+    Layout("SQuAD's layout", _is_answers_column, answer_column="text"),
 )
 
 

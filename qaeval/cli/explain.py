@@ -7,7 +7,8 @@ from qaeval.api.resolving import resolve
 from qaeval.cli.options import add_rule_arguments, rule_options
 from qaeval.cli.output import add_output_arguments, show
 from qaeval.errors import InputError
-from qaeval.readers.cells import BadCell, written_list
+from qaeval.readers.cells import BadCell
+from qaeval.readers.written import written_list
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

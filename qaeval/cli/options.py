@@ -85,9 +85,9 @@ def add_evaluation_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_part_arguments(parser: argparse.ArgumentParser) -> None:
-    part = parser.add_argument_group("gold that is a data set (hf:NAME, or a folder) or a workbook")
+    part = parser.add_argument_group("gold that is a data set (hf:NAME, or a folder)")
     part.add_argument("--config", metavar="NAME", help="the data set's configuration")
-    part.add_argument("--split", metavar="NAME", help="the data set's split, or the workbook's sheet")
+    part.add_argument("--split", metavar="NAME", help="the data set's split")
     part.add_argument(
         "--streaming", action="store_true", help="stream the data set instead of downloading it"
     )

@@ -11,6 +11,7 @@ from qaeval.readers import cells
 from qaeval.readers.layouts import objects
 from qaeval.readers.names import canonical
 from qaeval.readers.table import is_record
+from qaeval.readers.written import written_list
 from qaeval.scoring.extracting import reply_text
 from qaeval.text.replies import drop_reasoning
 
@@ -54,7 +55,7 @@ def written_value(cell: Any, *, is_gold: bool) -> Any:
 def python_value(text: str) -> Any:
     """A list as pandas writes it into a CSV file."""
     try:
-        if (strings := cells.written_list(text)) is not None and "{" not in text:
+        if (strings := written_list(text)) is not None and "{" not in text:
             return strings
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(text)

@@ -8,7 +8,7 @@ from typing import Any
 from qaeval.errors import InputError
 from qaeval.metrics.combining import best, leave_one_out, mean
 from qaeval.metrics.fscore import PERFECT, ZERO, Scores
-from qaeval.metrics.overlap import contains_run, overlap_scores
+from qaeval.metrics.overlap import overlap_scores
 from qaeval.profiles.profile import Answer, Profile
 from qaeval.text.simple import collapse_whitespace
 from qaeval.text.step import normalize_all
@@ -99,24 +99,6 @@ class Scorer:
         memo, texts = self._memo, list(texts)
         memo |= normalize_all(self._steps, filterfalse(memo.__contains__, texts))
         return dict(zip(texts, map(memo.__getitem__, texts), strict=True))
-
-    def contains_all(
-        self, predictions: Sequence[Answer], references: Sequence[Sequence[Answer]]
-    ) -> list[float]:
-        """1 where a reference's tokens stand together in the prediction."""
-        references = list(map(self.select, references))
-        normalized = self.normalize_all([*predictions, *chain.from_iterable(references)])
-
-        def tokens(answer: Answer) -> list[Sequence[str]]:
-            return [self.profile.tokenizer(normalized[span]) for span in spans_of(answer)]
-
-        def holds(predicted: list[Sequence[str]], reference: Answer) -> bool:
-            return all(any(contains_run(ours, theirs) for ours in predicted) for theirs in tokens(reference))
-
-        return [
-            float(any(holds(predicted, reference) for reference in set(choices)))
-            for predicted, choices in zip(map(tokens, predictions), references, strict=True)
-        ]
 
     def agreement_all(self, references: Sequence[Sequence[Answer]]) -> list[Scores | None]:
         """The mean of each reference's best scores against the others; None where there are not two."""

@@ -1,5 +1,6 @@
 """A column that stays in Arrow's memory, and becomes Python objects one slice at a time."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any
@@ -112,7 +113,16 @@ def arrow_table(name: str, table: Any) -> Table:
     """Wrap a pyarrow Table or RecordBatch."""
     positions = {column: index for index, column in enumerate(distinct_names(table.column_names))}
     columns = LazyColumns(positions, lambda column: ArrowColumn(table.column(positions[column])))
-    return Table(name, columns, table.num_rows)
+    return Table(name, columns, table.num_rows, coded=class_columns(table.schema))
+
+
+def class_columns(schema: Any) -> list[str]:
+    """The ClassLabel columns, which Hugging Face records in the schema."""
+    try:
+        features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
+        return [name for name, kind in features.items() if "names" in kind and kind["_type"] == "ClassLabel"]
+    except (TypeError, LookupError, ValueError, AttributeError):
+        return []
 
 
 def to_arrow(columns: Mapping[str, Column]) -> Any:

@@ -1,11 +1,7 @@
 """One cell as an id, an answer, a list of references or a number. Each raises BadCell with the fix."""
 
-import ast
 import datetime
-import json
 import math
-import re
-import warnings
 from collections.abc import Set
 from numbers import Number
 from typing import Any
@@ -13,14 +9,7 @@ from typing import Any
 from qaeval import limits
 from qaeval.readers.columns import is_instance
 from qaeval.readers.table import Absent, is_record
-from qaeval.runtime import lazy_pattern
 
-_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_STRINGS = lazy_pattern(_STRING, re.DOTALL)
-# Commas are optional, as NumPy prints none: Python would read ['a' 'b'] as ['ab'].
-_LIST = rf"\[\s*+(?:(?:{_STRING})\s*+,?\s*+)*+\]"
-_LIST_CELL = lazy_pattern(_LIST, re.DOTALL)
-_TEXT_FIELD = lazy_pattern(rf"""['"]text['"]\s*:\s*(?:(?:array\()?({_LIST})|({_STRING}))""", re.DOTALL)
 _ANSWER_KEYS = ("text", "value", "answer", "aliases")
 _DEEPEST = 8
 
@@ -39,9 +28,6 @@ class SpelledFloat(float):
 
     def __str__(self) -> str:
         return self.spelling
-
-
-_decode = json.JSONDecoder(parse_float=SpelledFloat).raw_decode
 
 
 def is_null(cell: Any) -> bool:
@@ -111,44 +97,6 @@ def number(cell: Any, noun: str) -> float:
 def spans(cell: Any, noun: str = "prediction") -> str | tuple[str, ...]:
     """An answer that may be a list of spans."""
     return tuple(text(span, noun) for span in cell) if is_list(cell) else text(cell, noun)
-
-
-def written_list(cell: str) -> list[Any] | None:
-    """The items of a cell that spells out a JSON or Python list of strings, or an `answers` object."""
-    written = cell.strip()
-    if written[:1] not in ("[", "{") or written[-1:] not in ("]", "}"):
-        return None
-    is_simple_python = "'" in written and '"' not in written and "\\" not in written
-    try:
-        parsed, end = _decode(written.replace("'", '"') if is_simple_python else written)
-    except (ValueError, RecursionError):
-        return _python_list(written)
-    if end < len(written):
-        return _python_list(written)
-    if isinstance(parsed, dict):
-        return [parsed] if any(key in parsed for key in _ANSWER_KEYS) else None
-    # "[1]" and "[0, 1]" are answers.
-    return parsed if not parsed or not {str, dict, list}.isdisjoint(map(type, parsed)) else None
-
-
-def _python_list(written: str) -> list[str] | None:
-    if _LIST_CELL.fullmatch(written):
-        literals = _STRINGS.findall(written)
-    elif written.startswith(("{'", "[{'")) and (fields := _TEXT_FIELD.findall(written)):
-        literals = [literal for many, one in fields for literal in _STRINGS.findall(many or one)]
-    elif written.startswith(("['", '["')) and written.endswith(("']", '"]')):
-        raise BadCell("the references look like a list, but it cannot be read. Write it as JSON.")
-    else:
-        return None
-    return [_unescaped(literal) if "\\" in literal else literal[1:-1] for literal in literals]
-
-
-def _unescaped(literal: str) -> str:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return str(ast.literal_eval(literal))
-    except (SyntaxError, ValueError):
-        raise BadCell("the list of references holds a broken escape. Write it as JSON.") from None
 
 
 def references(cell: Any, *, multi_span: bool = False, depth: int = 0) -> list[Any]:

@@ -33,7 +33,7 @@ def read_container(name: str, data: Any, known: Collection[str], split: str | No
         return Source(_mapping_table(name, data, known), document=data)
     if is_instance(data, "pandas", "DataFrame"):
         return Source(_frame_table(name, data))
-    if is_instance(data, "pandas", "Series") and data.index.inferred_type == "string":
+    if is_instance(data, "pandas", "Series") and _is_keyed(data.index):
         return Source(Table(name, {"id": data.index.tolist(), BARE: _column(data)}, len(data)))
     if is_instance(data, "polars", "LazyFrame"):
         data = data.collect()
@@ -46,13 +46,18 @@ def read_container(name: str, data: Any, known: Collection[str], split: str | No
     if _is_array(data):
         column = _column(data)
         is_bare = not (len(column) and is_record(column[0]))
-        return Source(Table(name, {BARE: column}, len(column)) if is_bare else table_of(name, list(column)))
+        table = Table(name, {BARE: column}, len(column)) if is_bare else table_of(name, list(column))
+        return Source(replace(table, index=data.index) if is_instance(data, "pandas", "Series") else table)
     if isinstance(data, Iterable) and not isinstance(data, str | bytes | Set) and not hasattr(data, "read"):
         return source_of_items(name, data)
     raise InputError(
         f"{name} is {'a set, which has no order' if isinstance(data, Set) else cells.kind_of(data)}. "
         "Give a list, a mapping from id to answer, a table or a file's path."
     )
+
+
+def _is_keyed(index: Any) -> bool:
+    return index.inferred_type == "string" or canonical(index.name) in ID.names
 
 
 def _is_array(data: object) -> bool:
@@ -69,6 +74,9 @@ def _column(values: Any) -> Column:
         # pandas turns whole numbers into floats as soon as one is missing; 1990 must not become 1990.0.
         if values.dtype.kind == "f" and values.hasnans and (values.dropna() % 1 == 0).all():
             return [None if cells.is_null(value) else int(value) for value in values]
+        if values.dtype == "float32":
+            # By its shortest spelling, as Arrow's are.
+            values = values.astype(str).astype(float)
         if getattr(values.dtype, "storage", None) == "pyarrow":
             values = values.array.__arrow_array__()
     if is_instance(values, "pyarrow", "Array") or is_instance(values, "pyarrow", "ChunkedArray"):
@@ -82,9 +90,8 @@ def _frame_table(name: str, frame: Any) -> Table:
     levels = [level for level in frame.index.names if level is not None and level not in frame.columns]
     frame = frame.reset_index(levels) if levels else frame.copy(deep=False)
     positions = {column: index for index, column in enumerate(distinct_names(frame.columns))}
-    return Table(
-        name, LazyColumns(positions, lambda column: _column(frame.iloc[:, positions[column]])), len(frame)
-    )
+    columns = LazyColumns(positions, lambda column: _column(frame.iloc[:, positions[column]]))
+    return Table(name, columns, len(frame), index=None if levels else frame.index)
 
 
 def _mapping_table(name: str, mapping: Mapping[Any, Any], known: Collection[str]) -> Table:

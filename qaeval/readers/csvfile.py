@@ -33,7 +33,7 @@ def csv_rows(name: str, start: str, rest: Iterator[str], known: Collection[str],
     lines = chain.from_iterable(StringIO(block, newline="") for block in chain([start], rest))
     rows = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=is_spaced, strict=True)
     try:
-        yield from rows
+        yield from _unswallowed(name, rows) if separator == "\t" else rows
     except csv.Error as error:
         raise InputError(
             f"{name}, line {rows.line_num}: a cell that opens with a double quote, here or above, "
@@ -43,11 +43,22 @@ def csv_rows(name: str, start: str, rest: Iterator[str], known: Collection[str],
         ) from None
 
 
+def _unswallowed(name: str, rows: Any) -> Iterator[Row]:
+    """Refuse a cell that holds whole rows, as when two literal quotes happen to pair up."""
+    line = 0
+    for row in rows:
+        if (added := rows.line_num - line - 1) and "".join(row).count("\t") == added * (len(row) - 1) > 0:
+            raise csv.Error(f"the cell that opens in line {line + 1} runs over whole rows")
+        line = rows.line_num
+        yield row
+
+
 def _has_literal_quotes(start: str) -> bool:
     """Whether a TSV was written by joining with tabs: each line is a row, yet a quote does not close."""
     lines = list(dropwhile(lambda line: "\t" not in line, filter(str.strip, start.split("\n"))))
-    # The last line does not count, since there an open quote may mean that the file is cut off.
-    has_stray_quote = _STRAY_QUOTE.search("\n".join(lines[:-1]) + "\n")
+    # In the last line, a quote that stays open may mean that the file is cut off.
+    is_last_whole = start.endswith("\n") and bool(lines) and lines[-1].count('"') % 2 == 0
+    has_stray_quote = _STRAY_QUOTE.search("\n".join(lines if is_last_whole else lines[:-1]) + "\n")
     return bool(has_stray_quote) and len({line.count("\t") for line in lines}) == 1
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from qaeval import limits
 from qaeval.errors import InputError, quoted
 from qaeval.readers.columns import concatenate, field
-from qaeval.readers.names import canonical, split_path
+from qaeval.readers.names import canonical, role_of, split_path
 from qaeval.readers.table import BARE, Absent, Column, Source, Table
 from qaeval.runtime import with_progress
 
@@ -54,6 +54,11 @@ def gather(source: Source, paths: Iterable[str]) -> Table:
             raise InputError(
                 f"{source.name}: some rows after row {size} have another shape than the first rows."
             )
+        if late := [name for name in batch.columns if name not in source.columns and role_of(name)]:
+            raise InputError(
+                f"{source.name}: the column {quoted(late[0])} appears only after row {size:,}. "
+                "Give every row the same columns, with null where it has no value."
+            )
         for name in names:
             parts[name].append(batch.columns[name] if name in batch.columns else [Absent] * batch.size)
         if hashed:
@@ -77,8 +82,9 @@ def column_at(table: Table, path: str) -> Column:
     """A column by name in any letter case, or a field inside it, as in `answers.text`."""
     name, *keys = split_path(table.name, table.columns, path)
     column = table.columns[name]
+    inside = "" if name == BARE else f" inside the column {quoted(name)}"
     for key in keys:
         column = field(column, key)
         if all(cell is Absent for cell in chain(column[:1], column)):
-            raise InputError(f"{table.name}: no row has {quoted(key)} inside the column {quoted(name)}.")
+            raise InputError(f"{table.name}: no row has {quoted(key)}{inside}.")
     return column

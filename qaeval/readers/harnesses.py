@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from qaeval.readers.layouts import Layout
-from qaeval.readers.names import ID, REFERENCES, candidates
+from qaeval.readers.names import ID, REFERENCES, candidates, role_of
 from qaeval.readers.table import BARE, Record, Source
 
 # A system's best text, for when a no-answer score decides whether to abstain.
@@ -14,11 +14,18 @@ BEST_TEXT = "<best text>"
 def _sample_rows(source: Source) -> Iterator[Record]:
     for sample in source.records():
         document, (reply, *others) = sample["doc"], sample["filtered_resps"]
-        row = {"doc": document, "filter": sample.get("filter"), "resps": sample.get("resps"), **document}
+        # A single answer in the document is raw material; `target` is what the task made of it.
+        choices = [
+            name for name in candidates(document, REFERENCES) if isinstance(document[name], list | dict)
+        ]
+        row = {name: sample.get(name) for name in ("doc", "target", "filter", "resps")}
+        row |= {
+            name: cell for name, cell in document.items() if name in choices or role_of(name) in (None, ID)
+        }
         row["prediction"] = reply[0] if isinstance(reply, list) and len(reply) == 1 else reply
         if not candidates(document, ID):
             row["id"] = sample["doc_id"]
-        if not candidates(document, REFERENCES):
+        if not choices:
             row["references"] = sample["target"]
         if others:
             # The squadv2 task's second request is the log-probability of " unanswerable".

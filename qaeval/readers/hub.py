@@ -25,7 +25,8 @@ def read_dataset(name: str, dataset: Any, split: str | None = None) -> Source:
         rows = dataset._indices
         return ArrowColumn(cells if rows is None else cells.take(rows.column(0)))
 
-    return Source(Table(name, LazyColumns(dataset.column_names, load), len(dataset)))
+    coded = [column for column, kind in dataset.features.items() if isinstance(kind, datasets.ClassLabel)]
+    return Source(Table(name, LazyColumns(dataset.column_names, load), len(dataset), coded=coded))
 
 
 def _one_split(name: str, splits: Mapping[str, Any], split: str | None) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 from qaeval import limits
 from qaeval.errors import InputError, quoted
 from qaeval.readers.cells import SpelledFloat
-from qaeval.readers.table import Table, table_of
+from qaeval.readers.table import Table, is_record, table_of
 
 Blocks = Iterator[tuple[int, str]]
 
@@ -89,10 +89,14 @@ def _decode_value(text: str, start: int) -> tuple[Any, int]:
         value, end = _RECORDS.raw_decode(text, start)
         if not isinstance(value, dict):
             return value, end
-        is_wrapper = len(value) < 8 and not any(isinstance(member, dict) for member in value.values())
+        is_wrapper = len(value) < 8 and all(map(_is_scalar_or_records, value.values()))
         if is_wrapper and all(text.count(f'"{key}":', start, end) == 1 for key in value):
             return value, end
     return _DOCUMENT.raw_decode(text, start)
+
+
+def _is_scalar_or_records(member: Any) -> bool:
+    return all(map(is_record, member[:1])) if isinstance(member, list) else not is_record(member)
 
 
 def read_lines(name: str, blocks: Blocks) -> Iterator[Table]:

@@ -31,6 +31,9 @@ NO_ANSWER_SCORE = Role("no-answer score", "no_answer_column", ("no_answer_probab
 
 _GAPS = lazy_pattern(r"[\s_-]+")
 _NUMBERED = lazy_pattern(r"_?(?:\d+|\(\d+\))$")
+_HEADER_WORD = lazy_pattern(
+    r"(?:^|_)(?:id|question|answer|label|score|text|output|response|true|pred)s?(?:$|_)"
+)
 _NAME_LIKE = lazy_pattern(r"[^\W\d][\w.()-]*(?: [\w.()-]+){0,2}")
 
 
@@ -61,8 +64,8 @@ def describe_columns(names: Iterable[str]) -> str:
     """List column names. In a file without a header they are users' text, so only the name-like are shown."""
     public = [name for name in names if not name.startswith("<")]
     shown = [name for name in public if len(name) <= 30 and _NAME_LIKE.fullmatch(name)]
-    if len(shown) < len(public) and not any(role_name(name) in ID.names for name in shown):
-        return "Its first row does not look like a header."
+    if public and not any(role_of(name) or _HEADER_WORD.search(canonical(name)) for name in shown):
+        return "None of its columns has a usual name: if its first row is data, add a header."
     return f"Its columns are {listed(shown, 20)}." if shown else "It has no named columns."
 
 

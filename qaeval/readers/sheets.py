@@ -6,7 +6,7 @@ from itertools import chain, compress, islice
 
 from qaeval import limits
 from qaeval.errors import InputError
-from qaeval.readers.names import ID, canonical, distinct_names, is_known, role_name
+from qaeval.readers.names import canonical, distinct_names, is_known
 from qaeval.readers.table import SAMPLE_ROWS, Table
 
 HEADER_SEARCH_ROWS = 30
@@ -45,8 +45,8 @@ def sheet_batches(name: str, rows: Iterator[Row], known: Collection[str], *, pad
     while batch := list(islice(rows, size)):
         numbers: Sequence[int] = range(start, start + len(batch))
         start, size = start + len(batch), 4 * SAMPLE_ROWS
-        if not all(is_filled := list(map(str.strip, map("".join, batch)))):
-            batch, numbers = list(compress(batch, is_filled)), list(compress(numbers, is_filled))
+        if not all(is_data := _are_data(batch, top[index], width, padded)):
+            batch, numbers = list(compress(batch, is_data)), list(compress(numbers, is_data))
         if set(map(len, batch)) - {len(names)}:
             fit = zip(batch, numbers, strict=True)
             batch = [
@@ -57,8 +57,20 @@ def sheet_batches(name: str, rows: Iterator[Row], known: Collection[str], *, pad
             last = numbers[-1], batch[-1]
             columns = dict(zip(names, map(list, zip(*batch, strict=True)), strict=True))
             yield Table(name, columns, len(batch), numbers, is_sheet=True)
-    if last and _is_total(last[1]) and (role_name(names[0]) in ID.names or not is_known(names[0], known)):
+    if last and _is_total(last[1]) and (canonical(names[0]).endswith("id") or not is_known(names[0], known)):
         raise InputError(f"{name}, row {last[0]}: this looks like a row of totals, not of data. Delete it.")
+
+
+def _are_data(rows: list[Row], header: Row, width: int, padded: bool) -> Sequence[object]:
+    """Blank rows are not, nor a header that is repeated, as in files joined end to end."""
+    is_filled = list(map(str.strip, map("".join, rows)))
+    if width == 1 and not padded:
+        # In a file of one column, a quoted empty cell is how an empty answer is written.
+        return [text or row == [""] for text, row in zip(is_filled, rows, strict=True)]
+    heading = "".join(header).strip()
+    if width > 1 and (heading in is_filled or "\ufeff" + heading in is_filled):
+        return [text and text.lstrip("\ufeff") != heading for text in is_filled]
+    return is_filled
 
 
 def _is_total(row: Row) -> bool:

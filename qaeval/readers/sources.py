@@ -33,7 +33,7 @@ _SPLIT_NAME = lazy_pattern(r"(?<![a-z])(?:train|test|dev|validation)(?![a-z])")
 
 
 class Part(NamedTuple):
-    """Which part of a data set to read, and how. In a workbook, `split` names the sheet."""
+    """Which part of a data set to read, and how."""
 
     config: str | None = None
     split: str | None = None
@@ -55,7 +55,7 @@ def open_source(data: Any, name: str, known: Collection[str], part: Part = WHOLE
     if name.startswith(HUB_PREFIX):
         return _load_named(name, name.removeprefix(HUB_PREFIX).removeprefix("//datasets/"), part)
     try:
-        return _read_folder(name, known, part) if os.path.isdir(name) else _read_file(name, known, part)
+        return _read_folder(name, known, part) if os.path.isdir(name) else _read_file(name, known)
     except FileNotFoundError:
         is_hub_name = re.fullmatch(r"[\w.-]+/[\w-]+", name) or part != WHOLE
         hint = f" A Hub data set is named as {HUB_PREFIX}{name}." if is_hub_name else " Check the path."
@@ -70,7 +70,14 @@ def stem_and_suffix(path: str | os.PathLike[str]) -> tuple[str, str]:
     return inner.stem, inner.suffix.lower()
 
 
-def _read_file(name: str, known: Collection[str], part: Part) -> Source:
+def path_and_sheet(name: str) -> tuple[str, str | None]:
+    """A workbook's sheet is named after its path, as in `notes.xlsx#Gold`."""
+    found = re.fullmatch(r"(?i)(.*\.xls[xm])#([^/]+)", name) if "#" in name else None
+    return (found[1], found[2]) if found and not os.path.exists(name) else (name, None)
+
+
+def _read_file(name: str, known: Collection[str]) -> Source:
+    name, sheet = path_and_sheet(name)
     stem, suffix = stem_and_suffix(name)
     if "\0" in name or not os.path.exists(name):
         raise FileNotFoundError
@@ -85,7 +92,7 @@ def _read_file(name: str, known: Collection[str], part: Part) -> Source:
     if suffix in _WORKBOOKS:
         from qaeval.readers.workbook import read_workbook
 
-        return source_of_batches(name, read_workbook(name, Path(name), known, part.split), stem)
+        return source_of_batches(name, read_workbook(name, Path(name), known, sheet), sheet or stem)
     return _read_text(name, open(name, "rb"), stem, suffix, known)
 
 
@@ -126,10 +133,17 @@ def _read_folder(name: str, known: Collection[str], part: Part) -> Source:
 
         return load_saved(name, name, part.split)
     files = [entry for entry in entries if entry.is_file() and stem_and_suffix(entry)[1] in _SUFFIXES]
-    if part != WHOLE or not files:
+    if part.split and part == Part(split=part.split) and not Path(name, "README.md").exists():
+        # With no card to configure it, `datasets` would only guess types, and read 007 as 7.
+        files = [file for file in files if part.split.lower() in re.split(r"[\W_]", file.name.lower())]
+    elif part != WHOLE:
+        files = []
+    if not files:
         return _load_named(name, name, part)
     if len({split for file in files for split in _SPLIT_NAME.findall(file.name.lower())}) > 1:
         raise InputError(f"{name} holds the files of several splits. Choose one with {option('split')}.")
+    if len(files) == 1 and stem_and_suffix(files[0])[1] == ".json":
+        return open_source(files[0], name, known)
     return source_of_batches(name, _pooled(files, known))
 
 

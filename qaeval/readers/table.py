@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from qaeval.errors import InputError, quoted
+from qaeval.readers.names import role_of
 
 BATCH_ROWS = 8192
 SAMPLE_ROWS = 256
@@ -60,6 +61,10 @@ class Table:
     unit: str = "row"
     is_sheet: bool = False
     rows: Sequence[Record] | None = None
+    # A pandas index, which is no id but can show that two inputs are in different orders.
+    index: Column | None = None
+    # Columns whose numbers stand for the names of classes.
+    coded: Collection[str] = ()
 
     def __len__(self) -> int:
         return self.size
@@ -122,10 +127,14 @@ def is_record(item: object) -> bool:
     return type(item) is dict or isinstance(item, Mapping)
 
 
+def _is_message(item: Record) -> bool:
+    return "role" in item and "content" in item and not any(map(role_of, item))
+
+
 def table_of(name: str, items: list[Any], numbers: Sequence[int] | None = None, unit: str = "row") -> Table:
     """A table of records, or of bare values."""
     # A chat message is a value, though it has keys.
-    if not items or not is_record(items[0]) or items[0].keys() == {"role", "content"}:
+    if not items or not is_record(items[0]) or _is_message(items[0]):
         return Table(name, {BARE: items}, len(items), numbers, unit)
     if set(map(type, items)) != {dict} and not all(map(is_record, items)):
         stray = next(row for row, item in enumerate(items) if not is_record(item))

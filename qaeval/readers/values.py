@@ -15,6 +15,7 @@ from qaeval.readers import cells
 from qaeval.readers.columns import field, first_repeat, in_arrow
 from qaeval.readers.gather import column_at
 from qaeval.readers.table import BATCH_ROWS, Absent, Column, Table
+from qaeval.readers.written import written_list
 
 
 def convert(table: Table, column: Column, read: Callable[[Any], Any], ids: Column | None = None) -> list[Any]:
@@ -96,12 +97,17 @@ def read_references(
     def unpack(cell: Any) -> Any:
         if not isinstance(cell, str):
             return [] if cell is Absent and len(paths) > 1 else cell
-        if (written := cells.written_list(cell)) is not None:
+        if (written := written_list(cell)) is not None:
             return written
         return [cell] if keep_blank or cell.strip() else []
 
     parts = []
     for path in paths:
+        if path in table.coded:
+            raise InputError(
+                f"{table.name}: {quoted(path)} holds class numbers, not text. "
+                "Turn them into names with its `int2str`, or score them with `qaeval labels` (label_report)."
+            )
         column = column_at(table, path)
         if (clean := _text_lists(column)) is None:
             clean = _text_lists(column := convert(table, column, unpack, ids))
@@ -113,10 +119,16 @@ def read_references(
     return [list(chain.from_iterable(row)) for row in zip(*parts, strict=True)]
 
 
+def _keys(objects: Column) -> set[Any]:
+    if in_arrow(objects):
+        return set(objects[0])
+    return set().union(*objects) if set(map(type, objects)) == {dict} else {None}
+
+
 def _text_lists(column: Column) -> Column | None:
     """The column as lists of strings, if it is that, or SQuAD's objects of such lists, or plain strings."""
     first = column[0] if len(column) else None
-    if type(first) is dict and first.keys() <= {"text", "answer_start", "answer_end"}:
+    if type(first) is dict and _keys(column) <= {"text", "answer_start", "answer_end"}:
         column = field(column, "text")
     if in_arrow(column):
         return column if column.is_text_lists() else None

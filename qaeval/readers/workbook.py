@@ -10,15 +10,20 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 
 from qaeval import limits
-from qaeval.errors import InputError, listed, option, quoted
-from qaeval.readers import cells
+from qaeval.errors import InputError, listed, quoted
 from qaeval.readers.sheets import HEADER_SEARCH_ROWS, Row, known_names, sheet_batches
+from qaeval.readers.shown import shown
 from qaeval.readers.table import Table
 
-_FIXED_DIGITS = re.compile(r"(0+)(?:\.(0+))?(%?)")
+_UNSAVED_RESULT = re.compile(rb"</f>(?:<v\s*/>|<v></v>)?</c>")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 _SHEET_ROWS = 1 << 20
+
+# By the row in which they start: the columns of merged cells, and the rows in which they end.
+Merged = dict[int, dict[int, int]]
 
 
 def read_workbook(name: str, path: Path, known: Collection[str], sheet: str | None) -> Iterator[Table]:
@@ -26,14 +31,14 @@ def read_workbook(name: str, path: Path, known: Collection[str], sheet: str | No
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
             limits.check_expansion(name, packed=path.stat().st_size, unpacked=unpacked)
-            has_unsaved_results = _has_unsaved_results(archive)
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-        with closing(book):
-            chosen = _choose(name, book.worksheets, known, sheet)
-            if has_unsaved_results:
-                _refuse_unsaved_results(name, path, chosen)
-            yield from sheet_batches(name, _rows(name, chosen), known, padded=True)
+            with warnings.catch_warnings(action="ignore"):
+                book = openpyxl.load_workbook(path, read_only=True, data_only=True)
+            with closing(book):
+                chosen = _choose(name, book.worksheets, known, sheet)
+                has_unsaved_results, merged = _scan(archive, chosen)
+                if has_unsaved_results:
+                    _refuse_unsaved_results(name, path, chosen)
+                yield from sheet_batches(name, _filled_down(_rows(name, chosen), merged), known, padded=True)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets the errors of its zip and XML parsers through, of any type.
@@ -43,18 +48,30 @@ def read_workbook(name: str, path: Path, known: Collection[str], sheet: str | No
         ) from None
 
 
-def _has_unsaved_results(archive: zipfile.ZipFile) -> bool:
-    """Whether a formula has no result beside it, as when a script wrote it. It would read as empty."""
-    unsaved = re.compile(rb"</f>(?:<v\s*/>|<v></v>)?</c>")
-    for member in archive.namelist():
-        if member.startswith("xl/worksheets/"):
-            with archive.open(member) as xml:
-                tail = b""
-                while block := xml.read(limits.MEBIBYTE):
-                    if unsaved.search(tail + block):
-                        return True
-                    tail = block[-32:]
-    return False
+def _scan(archive: zipfile.ZipFile, sheet: Any) -> tuple[bool, Merged]:
+    """What openpyxl's streaming mode would read as empty: formulas without a result, and merged cells."""
+    has_unsaved_results, tail = False, b""
+    merged: Merged = {}
+    with archive.open(sheet._worksheet_path) as xml:
+        while block := xml.read(limits.MEBIBYTE):
+            has_unsaved_results |= _UNSAVED_RESULT.search(tail + block) is not None
+            for column, first, last in _MERGED.findall(tail + block):
+                merged.setdefault(int(first), {})[column_index_from_string(column.decode()) - 1] = int(last)
+            tail = block[-64:]
+    return has_unsaved_results, merged
+
+
+def _filled_down(rows: Iterator[list[str]], merged: Merged) -> Iterator[Row]:
+    reaching: dict[int, tuple[int, str]] = {}
+    for number, row in enumerate(rows, 1):
+        for column, last in merged.get(number, {}).items():
+            reaching[column] = last, row[column] if column < len(row) else ""
+        reaching = {column: cell for column, cell in reaching.items() if cell[0] >= number}
+        if any(row):
+            for column, (_, text) in reaching.items():
+                row += [""] * (column + 1 - len(row))
+                row[column] = text
+        yield row
 
 
 def _refuse_unsaved_results(name: str, path: Path, sheet: Any) -> None:
@@ -80,30 +97,16 @@ def _choose(name: str, sheets: list[Any], known: Collection[str], wanted: str | 
     named = [sheet for sheet, top in tops.items() if any(known_names(row, known) for row in top)]
     fitting = named or [sheet for sheet, top in tops.items() if any(map(any, top))] or sheets[:1]
     if len(fitting) > 1:
-        raise InputError(f"{name} has several sheets: {titles}. Name one with {option('split')}.")
+        raise InputError(f"{name} has several sheets: {titles}. Name one, as in {name}#{fitting[0].title}.")
     return fitting[0]
 
 
-def _rows(name: str, sheet: Any) -> Iterator[Row]:
+def _rows(name: str, sheet: Any) -> Iterator[list[str]]:
     # Some programs state a wrong size, at which openpyxl would stop.
     sheet.reset_dimensions()
     for count, row in enumerate(sheet.iter_rows()):
         if count >= _SHEET_ROWS:
             raise InputError(f"{name}: more than Excel's limit of {_SHEET_ROWS:,} rows.")
-        yield [_shown(cell) for cell in row]
-
-
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, str):
-        return value
-    if type(value) not in (int, float):
-        return cells.text(value) if not hasattr(value, "total_seconds") else str(value)
-    if fixed := _FIXED_DIGITS.fullmatch(cell.number_format):
-        whole, decimals, percent = len(fixed[1]), len(fixed[2] or ""), fixed[3]
-        value = round(value * 100, 12) if percent else value
-        # The format restores 007, 1.50 and 50%; it never rounds digits away.
-        if round(value, decimals) == value:
-            return f"{value:0{whole + decimals + bool(decimals) + (value < 0)}.{decimals}f}{percent}"
-        return f"{value}{percent}"
-    return str(value)
+        yield [
+            cell.value if type(cell.value) is str else shown(cell.value, cell.number_format) for cell in row
+        ]

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from qaeval.errors import InputError
+from qaeval.readers.sources import path_and_sheet
 
 
 def _is_stream(path: str | Path) -> bool:
@@ -22,7 +23,7 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -
     inputs = list(inputs)
     if inputs.count("-") > 1:
         raise InputError("Only one input can come from standard input. Save the other as a file.")
-    sources = [Path("/dev/stdin" if name == "-" else name) for name in inputs if name]
+    sources = [Path("/dev/stdin" if name == "-" else path_and_sheet(name)[0]) for name in inputs if name]
     sources = [source for source in sources if os.path.exists(source)]
     taken = set()
     for name in filter(None, outputs):

@@ -10,6 +10,7 @@ from typing import Any
 
 from qaeval.errors import InputError
 from qaeval.metrics.fscore import SCORE_NAMES
+from qaeval.profiles.containment import contains_all
 from qaeval.profiles.scorer import Scorer
 from qaeval.readers.columns import in_arrow
 from qaeval.readers.table import Column
@@ -75,9 +76,8 @@ def _score(
             packed = score_columnar(scorer, predictions, references)
         if packed is None:
             packed = b"".join(starmap(_pack, chain.from_iterable(starmap(scorer.score_all, batches()))))
-        return _Scored(
-            packed, list(chain.from_iterable(starmap(scorer.contains_all, batches()))) if contains else []
-        )
+        found = [value for batch in batches() for value in contains_all(scorer, *batch)] if contains else []
+    return _Scored(packed, found)
 
 
 def _in_processes(

@@ -11,7 +11,8 @@ from qaeval.readers.layouts import Layout
 from qaeval.readers.names import ID, NO_ANSWER_SCORE, PREDICTION, REFERENCES, Role
 from qaeval.readers.sources import WHOLE, Part, open_source
 from qaeval.readers.table import BARE, Column, Source, Table
-from qaeval.readers.values import read_ids, read_numbers, read_references, read_texts
+from qaeval.readers.values import convert, read_ids, read_numbers, read_references, read_texts
+from qaeval.readers.written import written_list
 
 
 class Unanswered:
@@ -83,9 +84,23 @@ def id_paths(source: Source, layout: Layout | None, reading: Reading) -> list[st
         raise
 
 
+def check_named_id(sources: Sequence[Source], reading: Reading) -> None:
+    """One side may call the id by a usual name instead, but not every side: then the name is misspelled."""
+    errors = []
+    for source in sources if reading.id_column else ():
+        try:
+            if BARE not in source.columns:
+                names.find(source.name, source.columns, ID, reading.id_column)
+                return
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+
+
 def _answer_paths(source: Source, role: Role, given: str | Sequence[str] | None) -> list[str]:
     if BARE in source.columns:
-        return [f"{BARE}.{given}" if isinstance(given, str) else BARE]
+        return [f"{BARE}.{path}" for path in ([given] if isinstance(given, str) else given or ())] or [BARE]
     return names.find(source.name, source.columns, role, given)
 
 
@@ -122,7 +137,8 @@ def read_table(source: Source, paths: Sequence[str], reading: Reading, needed: S
     """Read the columns at `paths`, and whichever of the kept and `needed` ones this source has."""
     if source.read is None:
         return source.head
-    kept = [*needed, *reading.keep, *short_columns(source)]
+    # The question can show that rows without ids are out of step.
+    kept = [*needed, *reading.keep, "question", *short_columns(source)]
     present = {names.canonical(name) for name in source.columns}
     found = [
         path for path in kept if not present.isdisjoint(map(names.canonical, (path, path.partition(".")[0])))
@@ -139,10 +155,12 @@ def read_gold_columns(
 
 
 def read_predictions(
-    table: Table, ids: Column | None, paths: Sequence[str], read: Callable[[Any], Any]
+    table: Table, ids: Column | None, paths: Sequence[str], read: Callable[[Any], Any], multi_span: bool
 ) -> Predictions:
     """`read` turns a cell that is not a plain string into an answer."""
     column = column_at(table, paths[0])
+    if multi_span and table.is_sheet:
+        column = convert(table, column, lambda cell: written_list(cell) or cell, ids)
     answers = read_texts(table, column, ids, partial(_answer, read))
     unanswered = [] if answers is column or not isinstance(column, list) else _unanswered(column)
     scores = [read_numbers(table, column_at(table, path), NO_ANSWER_SCORE.noun, ids) for path in paths[1:]]

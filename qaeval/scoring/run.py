@@ -82,7 +82,7 @@ def _extract(settings: Settings, answers: Column) -> tuple[Column, list[str]]:
     notes = []
     if settings.extract:
         extractor = Extractor(settings.extract)
-        answers = list(map(extractor, answers))
+        answers = [extractor(answer) if isinstance(answer, str) else answer for answer in answers]
         if extractor.not_found:
             notes.append(
                 f"Extraction found nothing in {extractor.not_found:,} of {len(answers):,} replies, "

@@ -8,6 +8,8 @@ from qaeval.errors import InputError
 from qaeval.runtime import lazy_pattern
 from qaeval.text.step import Step, substitution
 
+STRIP_ARTICLES = "strip articles"
+
 
 def _any_of(words: Iterable[str], not_after: str) -> str:
     # Looking behind after the word, not before it, lets `re` skip ahead to the words' first letters.
@@ -52,4 +54,4 @@ def remove_prefixes(prefixes: str) -> Step:
 
 def strip_articles(words: str | Iterable[str]) -> Step:
     """A step that removes these words between white space, but never a text's last word."""
-    return _removal("strip articles", words, r"[^\s\0]", r"\s+(?=[^\s\0])", "")
+    return _removal(STRIP_ARTICLES, words, r"[^\s\0]", r"\s+(?=[^\s\0])", "")

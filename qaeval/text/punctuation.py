@@ -8,7 +8,7 @@ from qaeval.runtime import lazy_pattern
 from qaeval.text.step import SEPARATOR, Step
 from qaeval.text.unicode import CharacterMap, has_property, translate_ascii
 
-_ASCII_FORMS = {"−": "-", "⁄": "/", "∕": "/", "٫": ".", "٬": ",", "∶": ":"}
+_ASCII_FORMS = {"−": "-", "⁄": "/", "∕": "/", "٫": ".", "٬": ",", "∶": ":", "—": "--", "―": "--"}
 _ASCII_FORMS |= {"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "ʼ": "'"}
 
 
@@ -31,13 +31,13 @@ _THOUSANDS = lazy_pattern(
     r",(?:(?<=[1-9],)(?<![\d.,]\d,)|(?<=[1-9]\d,)(?<![\d.,]\d\d,)|(?<=[1-9]\d\d,)(?<![\d.,]\d{3},))"
     r"(?:\d\d,)*+\d{3}(?:,\d{3})*+(?!,?\d)"
 )
-_BARE_DECIMAL = lazy_pattern(r"\.(?<![\w.]\.)(?=\d)")
+_BARE_DECIMAL = lazy_pattern(r"\.(?<![\w.)\]%]\.)(?=\d)")
 _SPACED_RANGE = lazy_pattern(r" -(?<=\d -)-*+ (?=\d)")
 _LONG_DASH = lazy_pattern(r"--(?<=\d--)-*+(?=\d)")
 _MEANINGFUL = lazy_pattern(
     rf"""( [{re.escape(_PARTING + _DELETED)}] (?<![^\d][^-+\#!]) (?:
         (?<=\d[-/.,:^*]) (?=\d)                             # between digits
-      | (?<=-) (?<![\w)\]%°+-]-) (?=[$£€¥]?\d)              # a minus sign
+      | (?<=-) (?<![\w)\]%°+.!?-]-) (?<![\w.!?)]['"]-) (?=[$£€¥]?\d)  # a minus sign
       | (?<=[^\W_][+\#]) [+\#]*+ (?![^\W\d_])               # trailing
       | (?<=!) (?==)                                        # part of a comparator
       | (?<=\d.) [{re.escape(_DELETED)}]*+ (?=\d) ()        # a gap, lest two numbers run into a third

@@ -12,7 +12,7 @@ from qaeval.runtime import lazy_pattern
 Finder = Callable[[str], str | None]
 
 _REASONING_TAG = lazy_pattern(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
-_ANSWER_TAG = lazy_pattern(r"<answer>((?:(?!</?answer>).)*+)(?:</answer>|\Z)", re.IGNORECASE | re.DOTALL)
+_ANSWER_TAG = lazy_pattern(r"<answer>((?:(?!</?answer>).)*+)(</answer>|\Z)", re.IGNORECASE | re.DOTALL)
 _ANSWER_PREFIX = lazy_pattern(r"\banswer[*_ ]{0,3}[:：][*_]*", re.IGNORECASE)
 _BRACE = lazy_pattern(r"(?<!\\)[{}]")
 _LATEX_TEXT = lazy_pattern(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]*)\}")
@@ -24,23 +24,21 @@ _JSON_TRIES = 100
 def drop_reasoning(reply: str) -> str:
     """Remove reasoning blocks, also one that is cut off, or that the chat template opened."""
     kept: list[str] = []
-    start, depth = 0, 0
+    start, is_open = 0, False
     for tag in _REASONING_TAG.finditer(reply):
-        if not tag[1]:
-            kept += [] if depth else [reply[start : tag.start()]]
-            depth += 1
-        elif depth:
-            depth -= 1
-        else:
+        if tag[1] and not is_open:
             kept.clear()
-        start = tag.end()
-    return " ".join(kept if depth else [*kept, reply[start:]]).strip()
+        elif not is_open:
+            kept.append(reply[start : tag.start()])
+        start, is_open = tag.end(), not tag[1]
+    return " ".join(kept if is_open else [*kept, reply[start:]]).strip()
 
 
 def answer_tag(reply: str) -> str | None:
-    """The last <answer> element. Its closing tag may be missing, as it is often the stop sequence."""
+    """The last closed <answer> element. Else an open one: the closing tag is often the stop sequence."""
     answers = _ANSWER_TAG.findall(reply)
-    return str(answers[-1]) if answers else None
+    closed = [answer for answer in answers if answer[1]] or answers
+    return str(closed[-1][0]) if closed else None
 
 
 def boxed(reply: str) -> str | None:
