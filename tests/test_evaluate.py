@@ -234,3 +234,42 @@ def test_a_passage_called_text_is_not_the_reference():
 def test_references_of_different_shapes_in_any_order():
     rows = [{"pred": "b", "gold": {"text": ["b"]}}, {"pred": "b", "gold": {"text": ["c"], "aliases": ["b"]}}]
     assert qaeval.evaluate(rows).f1 == qaeval.evaluate(rows[::-1]).f1 == 1
+
+
+def test_rows_with_other_questions_do_not_pair_by_position():
+    gold = {"question": ["who wrote it", "when"], "answer": ["Ann", "1990"]}
+    assert (
+        qaeval.evaluate(
+            references=gold, predictions={"query": ["Who wrote it?", "Q: when"], "pred": gold["answer"]}
+        ).f1
+        == 1
+    )
+    with pytest.raises(InputError, match="different questions"):
+        qaeval.evaluate(
+            references=gold, predictions={"query": ["When?", "Who wrote it?"], "pred": ["1990", "Ann"]}
+        )
+
+
+def test_pairing_by_position_is_noted_where_the_gold_has_ids():
+    assert "by position" in qaeval.evaluate(references=GOLD, predictions=["oak", "", ""]).notes[0]
+
+
+def test_a_systems_own_columns_do_not_cluster():
+    predictions = [{"id": row, "pred": "oak", "title": row // 2} for row in range(60)]
+    result = qaeval.evaluate(references=dict.fromkeys(range(60), "oak"), predictions=predictions)
+    assert (result.clusters.unit, len(result.by("title"))) == ("question", 30)
+    with pytest.raises(InputError, match="differs from system to system"):
+        qaeval.compare({"a": result, "b": result}, cluster="title")
+
+
+def test_the_audit_does_not_pass_passages_that_it_never_saw(write):
+    rows = write("t.jsonl", squad_rows(["oak"], ["elm"], context="elm " * 99, prediction="oak"))
+    with pytest.raises(InputError, match="keep="):
+        qaeval.evaluate(rows).audit()
+    assert qaeval.evaluate(rows, keep="context").audit().wrong_offsets == ["0"]
+
+
+def test_nq_open_joins_by_question_though_predictions_have_ids():
+    gold = [{"question": "who", "answer": ["Ann"]}, {"question": "when", "answer": ["1990"]}]
+    predictions = [{"id": 7, "question": "when", "prediction": "1990"}]
+    assert qaeval.evaluate(references=gold, predictions=predictions, profile="nq-open").exact_match == 0.5

@@ -73,4 +73,6 @@ def pooled_clusters(sets: Sequence[Result]) -> Clusters:
                 joined[label], size = size, size + 1
         pooled += [joined[label] for label in labels]
         earlier = dict(zip(ids, pooled[-result.count :], strict=True)) | earlier
-    return Clusters(" or ".join(dict.fromkeys(result.clusters.unit for result in sets)), size, pooled)
+    unit = " or ".join(dict.fromkeys(result.clusters.unit for result in sets))
+    is_joined = size < sum(result.clusters.size for result in sets)
+    return Clusters(f"{unit}, joined across sets by id" if is_joined else unit, size, pooled)

@@ -9,9 +9,10 @@ import numpy as np
 
 from qaeval.analysis.leaderboard import LEVEL, Leaderboard, Pair, System
 from qaeval.analysis.panel import Panel, pooled_clusters
-from qaeval.errors import InputError
+from qaeval.errors import InputError, quoted
 from qaeval.metrics.intervals import RESAMPLES, check_resampling
 from qaeval.metrics.permutation import holm, paired_p_values
+from qaeval.readers.names import canonical
 from qaeval.scoring.result import Result
 
 MOST_SYSTEMS = 100
@@ -25,6 +26,17 @@ def check_system_count(count: int) -> None:
         raise InputError(f"There are {count:,} systems, past the limit of {MOST_SYSTEMS}. Leave some out.")
 
 
+def check_gold_column(result: Result, column: str) -> None:
+    """Systems are sliced or clustered together, so by something that is the same for all."""
+    if canonical(column) in map(
+        canonical, ("error_kind", "prediction", *result.scores, *result.system_columns)
+    ):
+        raise InputError(
+            f"{quoted(column)} differs from system to system. Name a column of the gold, "
+            "or look at one system with `qaeval score`."
+        )
+
+
 def rank(
     results: Mapping[str, Mapping[str, Result]],
     metric: str,
@@ -35,6 +47,8 @@ def rank(
     """`results` holds each system's Result on each gold set, with their rows in step."""
     resamples = _enough_resamples(len(results), resamples)
     check_resampling(resamples, seed)
+    if cluster is not None:
+        check_gold_column(next(iter(next(iter(results.values())).values())), cluster)
     gold = [result.with_intervals(cluster=cluster) for result in next(iter(results.values())).values()]
     results = {
         name: {key: replace(result, sampling=gold[0].sampling) for key, result in sets.items()}

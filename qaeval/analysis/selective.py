@@ -11,7 +11,8 @@ from qaeval.analysis.cross_validation import Flags
 from qaeval.benchmarks.parts import own_abstentions, raw_scores
 from qaeval.errors import InputError, quoted
 from qaeval.metrics.sweep import ROUNDING, first_best, sweep
-from qaeval.scoring.result import MISSING, NO_ANSWER_SCORE, Result
+from qaeval.scoring.result import Result
+from qaeval.scoring.row_columns import MISSING, NO_ANSWER_SCORE
 
 METRICS = ("exact_match", "f1")
 

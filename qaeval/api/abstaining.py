@@ -10,7 +10,7 @@ from qaeval.api.options import Options, split_options
 from qaeval.errors import InputError, option
 from qaeval.profiles.profile import check_choice
 from qaeval.readers.names import NO_ANSWER_SCORE, candidates
-from qaeval.scoring import result as columns
+from qaeval.scoring import row_columns as columns
 
 Metric = Literal["f1", "exact_match"]
 

@@ -24,6 +24,7 @@ _SIMPLER = {
     "have no id in common": "None of its ids is in the gold. Check that it is for this test set.",
     "is repeated": "It has the same id twice. Remove one.",
     "has no prediction column": "It has no column named prediction.",
+    "is keyed by id, but": f"It has ids, but the gold has none. Set id_column or profile in {MANIFEST}.",
     "seem to be swapped": "It holds gold, not predictions.",
 }
 
@@ -75,7 +76,7 @@ def score_folder(folder: Path, manifest: Manifest, keep: tuple[str, ...] = ()) -
     for stem, name in names.items():
         try:
             paths = _paths(submissions.get(stem, {}), referees)
-            scored = {each: _score(referees[each], gold[each].path, paths[each]) for each in gold}
+            scored = {each: _score(referees[each], gold[each].path, paths[each], each) for each in gold}
             results[name] = scored if len(gold) > 1 else {WHOLE: scored.popitem()[1]}
         except InputError as error:
             broken[name] = str(error)
@@ -100,8 +101,9 @@ def _paths(files: Files, referees: Mapping[str, Referee]) -> dict[str, Path]:
     for name in referees:
         found = files.get(name) or files.get(WHOLE, ())
         place = f" for the gold set {name}" if len(referees) > 1 else ""
+        naming = f", named NAME.{name}.json or NAME/{name}.json" if place else ""
         if len(found) != 1:
-            raise InputError(f"It has {len(found) or 'no'} files{place}, and needs one.")
+            raise InputError(f"It has {len(found) or 'no'} files{place}, and needs one{naming}.")
         paths[name] = found[0]
     pooled = [referee.gold.ids or () for name, referee in referees.items() if name not in files]
     if len(pooled) > 1 and not (all(pooled) and len(set().union(*pooled)) == sum(map(len, pooled))):
@@ -109,14 +111,15 @@ def _paths(files: Files, referees: Mapping[str, Referee]) -> dict[str, Path]:
     return paths
 
 
-def _score(referee: Referee, gold: Path, path: Path) -> Result:
+def _score(referee: Referee, gold: Path, path: Path, gold_set: str) -> Result:
     if not path.is_file() or path.samefile(gold):
         raise InputError(f"{path.name} is not a file of predictions.")
     try:
         return referee.score(path, path.name)
     except InputError as error:
         simpler = next((text for sign, text in _SIMPLER.items() if sign in str(error)), None)
-        raise InputError(simpler or _ASIDES.sub("", without_quotations(str(error), path, gold))) from None
+        reason = simpler or _ASIDES.sub("", without_quotations(str(error), path, gold))
+        raise InputError(f"For the gold set {gold_set}: {reason}" if gold_set else reason) from None
     except Exception as error:
         # One submission must not stop the rest, and another library's message may quote anything.
         raise InputError(f"{path.name} cannot be read ({type(error).__name__}).") from None

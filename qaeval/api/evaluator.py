@@ -144,10 +144,11 @@ class Evaluator:
         if layout is None:
             refuse_gold_as_predictions(source)
         source = layout.apply(source) if layout else source
-        ids, paths = (
-            inputs.id_paths(source, layout, reading),
-            inputs.prediction_paths(source, layout, reading),
-        )
+        # Where the gold's layout keys by a column, as NQ-open does by the question, so do the predictions.
+        gold_key = self.gold.layout.id_column if self.gold.layout else None
+        keyed_as = self.gold.layout if gold_key and source.has(gold_key) else layout
+        ids = inputs.id_paths(source, keyed_as, reading)
+        paths = inputs.prediction_paths(source, layout, reading)
         inputs.check_named_id([self._source, source], reading)
         # The official scorers give 0 to a submission of no ids; anywhere else it is more likely a mistake.
         if not source.head.size and not (self._is_named and benchmark.has_official_scorer and self.gold.ids):

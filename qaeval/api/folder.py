@@ -10,6 +10,7 @@ from qaeval.readers.sources import stem_and_suffix
 SUBMISSIONS = "submissions"
 # The name of a board's only gold set, and of a submission's file that is for no set in particular.
 WHOLE = ""
+_NOTES = ("readme", "license", "licence")
 
 Files = Mapping[str, Sequence[Path]]
 
@@ -25,7 +26,7 @@ def _entries(folder: Path) -> list[Path]:
         for entry in entries
         if not entry.name.startswith((".", "~$", "__MACOSX"))
         and not entry.name.lower().endswith(("~", ".bak", ".md", "thumbs.db", "desktop.ini"))
-        and entry.stem.lower() not in ("readme", "license", "licence")
+        and entry.name.lower().removesuffix(".txt").removesuffix(".rst") not in _NOTES
     ]
 
 

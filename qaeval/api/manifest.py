@@ -18,6 +18,7 @@ _TEXTS, _NUMBER = (str, list), (int, float)
 _SCORING = {
     "profile": str,
     "overlap": str,
+    "synonyms": str,
     "beta": _NUMBER,
     "no_answer_threshold": _NUMBER,
     "extract": _TEXTS,
@@ -89,11 +90,11 @@ def _manifest(folder: Path, document: dict[str, Any]) -> Manifest:
         )
         if "file" not in entry:
             raise InputError(f'{place} names no file. Add one, as in file = "gold.{name}.json".')
-        gold[name] = GoldSet(folder / entry["file"], _options(given | entry))
+        gold[name] = GoldSet(folder / entry["file"], _options(folder, given | entry))
     credits = {stem: _credit(stem, entry) for stem, entry in given.get("submissions", {}).items()}
     board = {key: given[key] for key in _BOARD if key in given}
     board["metric"] = metric_named(given.get("metric", "f1"))
-    return Manifest(_options(given), gold, credits, **board)
+    return Manifest(_options(folder, given), gold, credits, **board)
 
 
 def _checked(table: Any, types: Mapping[str, Any], place: str) -> dict[str, Any]:
@@ -111,8 +112,10 @@ def _checked(table: Any, types: Mapping[str, Any], place: str) -> dict[str, Any]
     return given
 
 
-def _options(given: Mapping[str, Any]) -> Options:
+def _options(folder: Path, given: Mapping[str, Any]) -> Options:
     options = cast(Options, {key: given[key] for key in _SCORING if key in given})
+    if "synonyms" in options:
+        options["synonyms"] = folder / options["synonyms"]
     split_options(options)
     resolve(options.get("profile", "standard"), options.get("overlap"))
     return options

@@ -14,7 +14,8 @@ from qaeval.profiles.scorer import spans_of
 from qaeval.readers.layouts import Layout
 from qaeval.readers.table import Record, Source
 from qaeval.scoring.benchmark import Benchmark
-from qaeval.scoring.result import MISSING, Result
+from qaeval.scoring.result import Result
+from qaeval.scoring.row_columns import MISSING
 from qaeval.text import collapse_whitespace, delete_ascii_punctuation, lowercase
 from qaeval.text.step import Step
 

@@ -20,7 +20,7 @@ _KEYED_BY_QUESTION = Layout(
 class NqOpen(Benchmark):
     profile = SQUAD.replace(name="nq-open", steps=[decompose, *SQUAD.steps])
     description = "NQ-open: accuracy, keyed by the question."
-    gold_layouts = prediction_layouts = (_KEYED_BY_QUESTION,)
+    gold_layouts = (_KEYED_BY_QUESTION,)
     metrics = ("exact_match",)
 
     def official(self, result: Result) -> dict[str, Any]:

@@ -7,7 +7,8 @@ from typing import Any
 from qaeval.metrics.combining import sum_in_order
 from qaeval.metrics.fscore import f_beta
 from qaeval.profiles.scorer import spans_of
-from qaeval.scoring.result import MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Result, raw_column
+from qaeval.scoring.result import Result
+from qaeval.scoring.row_columns import MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, raw_column
 from qaeval.text import remove_words
 from qaeval.text.step import Step, substitution
 

@@ -12,7 +12,8 @@ from qaeval.profiles.profile import Answer
 from qaeval.readers.layouts import Layout
 from qaeval.readers.table import Record, Source
 from qaeval.scoring.benchmark import Benchmark
-from qaeval.scoring.result import MISSING, Result
+from qaeval.scoring.result import Result
+from qaeval.scoring.row_columns import MISSING
 
 _MARKER = "CANNOTANSWER"
 _LEAST_HUMAN_F1 = 0.4

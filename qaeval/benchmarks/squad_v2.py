@@ -15,7 +15,8 @@ from qaeval.benchmarks.squad import SQUAD, SQUAD_LAYOUTS, has_spaced_words, vers
 from qaeval.readers.columns import has_empty_cell
 from qaeval.scoring.benchmark import Benchmark
 from qaeval.scoring.inputs import Gold
-from qaeval.scoring.result import ABSTAINED, NO_ANSWER_SCORE, Result
+from qaeval.scoring.result import Result
+from qaeval.scoring.row_columns import ABSTAINED, NO_ANSWER_SCORE
 
 _KEYS = {"exact": "exact_match", "f1": "f1"}
 

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +29,8 @@ _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 def program() -> int:
     """`main` as a whole process, which need not collect the garbage that its exit frees."""
     gc.disable()
+    # As an exception, a request to stop also ends the workers and removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     status = main()
     gc.freeze()
     return status

@@ -2,8 +2,8 @@
 
 import argparse
 
-from qaeval.readers.names import canonical
-from qaeval.scoring.slices import QUESTION_NAMES, TEXT_COLUMNS
+from qaeval.readers.names import QUESTION_NAMES, canonical
+from qaeval.scoring.slices import TEXT_COLUMNS
 
 
 def add_statistics_arguments(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":

@@ -15,7 +15,7 @@ from qaeval.readers import cells
 from qaeval.readers.columns import take
 from qaeval.readers.gather import column_at
 from qaeval.readers.table import Absent, Column, LazyColumns, Table
-from qaeval.scoring.result import MISSING
+from qaeval.scoring.row_columns import MISSING
 
 
 class Outcome(NamedTuple):

@@ -17,7 +17,7 @@ from qaeval.readers.brat import ONE_FILE
 from qaeval.readers.columns import take
 from qaeval.readers.table import Column, LazyColumns, Table
 from qaeval.scoring.joining import join
-from qaeval.scoring.result import MISSING
+from qaeval.scoring.row_columns import MISSING
 
 
 class _LazyAlignments(Sequence[Alignment]):

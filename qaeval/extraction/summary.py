@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from qaeval.extraction.counts import MODES, Counts
 from qaeval.readers.table import Column
-from qaeval.scoring.result import MISSING
+from qaeval.scoring.row_columns import MISSING
 
 if TYPE_CHECKING:
     from qaeval.extraction.result import ExtractionResult

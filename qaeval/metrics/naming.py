@@ -12,5 +12,5 @@ def metric_label(metric: str, beta: float = 1.0) -> str:
 
 def metric_named(text: str) -> str:
     """The metric that a user means by `F1`, `EM` or `exact-match`."""
-    name = text.strip().lower().replace("-", "_").replace(" ", "_")
+    name = str(text).strip().lower().replace("-", "_").replace(" ", "_")
     return "exact_match" if name == "em" else name

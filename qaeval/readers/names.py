@@ -29,6 +29,8 @@ REFERENCES = Role(
 )
 NO_ANSWER_SCORE = Role("no-answer score", "no_answer_column", ("no_answer_probability", "no_answer_prob"))
 
+QUESTION_NAMES = ("question", "query", "question_text")
+
 _GAPS = lazy_pattern(r"[\s_-]+")
 _NUMBERED = lazy_pattern(r"_?(?:\d+|\(\d+\))$")
 _HEADER_WORD = lazy_pattern(
@@ -119,3 +121,7 @@ def role_of(name: str) -> Role | None:
     return next(
         (role for role in (ID, PREDICTION, REFERENCES, NO_ANSWER_SCORE) if candidates([name], role)), None
     )
+
+
+def question_column(names: Iterable[str]) -> str | None:
+    return next((name for name in names if canonical(name) in QUESTION_NAMES), None)

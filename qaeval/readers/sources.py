@@ -28,7 +28,7 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _WORKBOOKS = (".xlsx", ".xlsm")
 _PARQUET = (".parquet", ".pq")
 _SUFFIXES = (".json", *_LINES, *_SEPARATORS, *_WORKBOOKS, *_PARQUET)
-_UNSUPPORTED = (".xls", ".ods", ".numbers", ".zip", ".bz2", ".xz", ".zst", ".pkl", ".arrow", ".feather")
+_UNSUPPORTED = ".xls .ods .numbers .zip .bz2 .xz .zst .pkl .arrow .feather .pdf .doc .docx".split()
 _SPLIT_NAME = lazy_pattern(r"(?<![a-z])(?:train|test|dev|validation)(?![a-z])")
 
 

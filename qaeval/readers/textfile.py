@@ -37,7 +37,7 @@ def text_blocks(name: str, file: BufferedReader, longest_line: int) -> Iterator[
             line += error.object.count(b"\n", 0, error.start)
             raise InputError(
                 f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8 (in Excel, "
-                "'CSV UTF-8')."
+                "as CSV UTF-8)."
             ) from None
         except _TooLong:
             raise InputError(

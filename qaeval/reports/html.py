@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from qaeval.display.blocks import percent
 from qaeval.errors import InputError
 from qaeval.metrics.naming import metric_label
-from qaeval.readers.names import canonical
+from qaeval.readers.names import canonical, question_column
 from qaeval.reports.charts import Bar, DotRow, Dots, Estimate
 from qaeval.reports.files import replacing
 from qaeval.reports.pages import render
@@ -18,7 +18,6 @@ from qaeval.reports.summary import audit_facts, counts_line, found_errors, metho
 from qaeval.runtime import collection_paused
 from qaeval.scoring.misses import KINDS
 from qaeval.scoring.result import Result
-from qaeval.scoring.slices import question_column
 
 if TYPE_CHECKING:
     from qaeval.analysis.leaderboard import Leaderboard

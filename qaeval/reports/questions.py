@@ -7,7 +7,7 @@ from qaeval.metrics.naming import metric_label
 from qaeval.profiles.profile import Answer
 from qaeval.profiles.scorer import spans_of
 from qaeval.readers import cells
-from qaeval.readers.names import distinct_names
+from qaeval.readers.names import distinct_names, question_column
 from qaeval.readers.table import Absent
 from qaeval.reports.colouring import Colourer, written
 from qaeval.reports.explorer import DIVIDER, MOST_ROWS, Explorer, Line, Mark, Run
@@ -16,7 +16,7 @@ from qaeval.scoring.audit import located_answers
 from qaeval.scoring.explanation import score_question
 from qaeval.scoring.misses import CORRECT, KINDS, error_kinds
 from qaeval.scoring.result import Result
-from qaeval.scoring.slices import built_in, question_column
+from qaeval.scoring.slices import built_in
 
 _MOST_REFERENCES = 8
 _OUTCOMES = {kind: metric_label(kind) for kind in (CORRECT, *KINDS)}

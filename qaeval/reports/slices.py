@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from qaeval.analysis.ranking import check_gold_column
 from qaeval.display.blocks import Grid, percent
-from qaeval.errors import InputError, quoted
-from qaeval.readers.names import canonical
 from qaeval.reports.summary import named_groups
 from qaeval.scoring.result import Result
 
@@ -14,9 +13,8 @@ Slices = dict[str, dict[str, Any]]
 
 def system_slices(results: Mapping[str, Result], column: str, metric: str, most: int | None = None) -> Slices:
     """For each slice, or the `most` largest: its `count`, and each system's `score` and `interval`."""
-    own = ("error_kind", "prediction", *next(iter(results.values())).scores)
-    if len(results) > 1 and canonical(column) in own:
-        raise InputError(f"{quoted(column)} differs from system to system. Slice by a column of the gold.")
+    if len(results) > 1:
+        check_gold_column(next(iter(results.values())), column)
     slices: Slices = {}
     for system, result in results.items():
         groups = named_groups(result, column)

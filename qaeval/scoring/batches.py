@@ -1,5 +1,6 @@
 """Scores aligned columns a batch at a time, in this process or in several."""
 
+import os
 import struct
 from array import array
 from collections import deque
@@ -80,11 +81,26 @@ def _score(
     return _Scored(packed, found)
 
 
+def _start_worker() -> None:
+    import multiprocessing
+    import signal
+    import threading
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    # Only the parent answers an interrupt, by shutting the pool down.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
 def _in_processes(
     score: Callable[[Column, Column], _Scored], slices: Iterable[tuple[Column, Column]], workers: int
 ) -> Iterator[_Scored]:
     import pickle
-    import signal
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     try:
@@ -94,8 +110,7 @@ def _in_processes(
             "The profile cannot be sent to workers. "
             "Define its functions at the top level of a module, or use workers=1."
         ) from None
-    # Only this process answers an interrupt; the workers end when the pool is shut down.
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     running: deque[Future[_Scored]] = deque()
     try:
         for predictions, references in slices:

@@ -1,6 +1,6 @@
 """Which questions belong together, and so are not independent of each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count, islice
@@ -59,11 +59,12 @@ def clusters_of(unit: str, keys: Iterable[object]) -> Clusters:
     return Clusters(unit, len(numbers), list(map(labels.__getitem__, texts)))
 
 
-def default_clusters(table: Table) -> Clusters:
+def default_clusters(table: Table, ignored: Collection[str] = ()) -> Clusters:
     """By article where there are enough, else by passage, else by question."""
-    article = next((name for name in table.columns if canonical(name) == "title"), None)
-    for unit, name in (("article", article), ("passage", passage_column(table.columns) or PASSAGE_KEY)):
-        if name is not None and name in table.columns:
+    names = [name for name in table.columns if name not in ignored]
+    article = next((name for name in names if canonical(name) == "title"), None)
+    for unit, name in (("article", article), ("passage", passage_column(names) or PASSAGE_KEY)):
+        if name is not None and name in names:
             clusters = clusters_of(unit, table.columns[name])
             if FEWEST_CLUSTERS <= clusters.size < table.size:
                 return clusters

@@ -1,7 +1,7 @@
 """One question's scores, and how they came about."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from qaeval.display.blocks import Block, Facts, Grid, Paragraph, percent
@@ -104,3 +104,12 @@ def explain_question(scorer: Scorer, prediction: Answer, references: Sequence[An
     return Explanation(
         profile.name, scorer.beta, score, list(references), steps, shared, missing, extra, note, mismatches
     )
+
+
+def explain_overruled(
+    scorer: Scorer, prediction: Answer, references: Sequence[Answer], scores: Mapping[str, float], note: str
+) -> Explanation:
+    """For a question whose scores were decided by something other than its text, which the note names."""
+    explanation = explain_question(scorer, prediction, references or [""])
+    score = Score(**scores, reference=explanation.score.reference if references else None)
+    return replace(explanation, score=score, references=list(references), note=note, mismatches=[])

@@ -138,7 +138,7 @@ def read_table(source: Source, paths: Sequence[str], reading: Reading, needed: S
     if source.read is None:
         return source.head
     # The question can show that rows without ids are out of step.
-    kept = [*needed, *reading.keep, "question", *short_columns(source)]
+    kept = [*needed, *reading.keep, *names.QUESTION_NAMES, *short_columns(source)]
     present = {names.canonical(name) for name in source.columns}
     found = [
         path for path in kept if not present.isdisjoint(map(names.canonical, (path, path.partition(".")[0])))

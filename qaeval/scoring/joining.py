@@ -6,7 +6,7 @@ from typing import Any
 
 from qaeval.errors import InputError, listed, option, quoted
 from qaeval.readers.columns import positions, same_cells
-from qaeval.readers.names import canonical, role_of
+from qaeval.readers.names import canonical, question_column, role_of
 from qaeval.readers.table import BARE, Column, Table
 
 Rows = Sequence[int | None]
@@ -49,6 +49,11 @@ def _check_positions(gold: Table, gold_ids: Column | None, other: Table, other_i
             f"{gold.name} and {other.name} would pair by position, but their pandas indexes are in different "
             "orders. Sort both by index, or drop the indexes if the rows are in step."
         )
+    if _ask_other_questions(gold, other):
+        raise InputError(
+            f"{gold.name} and {other.name} would pair by position, but most rows have different questions: "
+            f"they are in different orders, or of different splits. To pair by id, {name_the_id}."
+        )
     for our_name, their_name in product(_possible_keys(gold, gold_ids), _possible_keys(other, other_ids)):
         is_same_name = canonical(our_name) == canonical(their_name)
         if not is_same_name and "id" not in (our_name, their_name):
@@ -63,6 +68,20 @@ def _check_positions(gold: Table, gold_ids: Column | None, other: Table, other_i
                 f"{quoted(their_name)} show that the rows are in different orders. To pair by id, "
                 f"{name_the_id}."
             )
+
+
+def _ask_other_questions(gold: Table, other: Table) -> bool:
+    ours, theirs = question_column(gold.columns), question_column(other.columns)
+    if ours is None or theirs is None:
+        return False
+    pairs = zip(gold.columns[ours], other.columns[theirs], strict=True)
+    # One side may have added a question mark, or wrapped the question in a prompt.
+    letters = (sorted(map(_letters, pair), key=len) for pair in pairs if pair[0] != pair[1])
+    return 2 * sum(shorter not in longer for shorter, longer in letters) > gold.size
+
+
+def _letters(question: object) -> str:
+    return "".join(filter(str.isalnum, str(question).casefold()))
 
 
 def _points_at_other_rows(table: Table, ids: Column) -> bool:

@@ -12,7 +12,8 @@ from itertools import chain
 from qaeval.errors import InputError, listed, quoted
 from qaeval.readers.columns import concatenate, first_repeat, positions
 from qaeval.readers.table import Column, Table
-from qaeval.scoring.result import MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Result
+from qaeval.scoring.result import Result
+from qaeval.scoring.row_columns import MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE
 
 _COUNT = re.compile(r"\d[\d,]*")
 _ONE_PART = "In one of the merged parts, and perhaps in others: "

@@ -2,23 +2,26 @@
 
 import math
 from array import array
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import mul
 from typing import TYPE_CHECKING, Any
 
 from qaeval.errors import InputError, listed, option, quoted
+from qaeval.metrics.fscore import SCORE_NAMES
 from qaeval.metrics.intervals import RESAMPLES, check_resampling
-from qaeval.profiles.scorer import Scorer, spans_of
+from qaeval.metrics.naming import metric_named
+from qaeval.profiles.scorer import Scorer
 from qaeval.readers import cells
 from qaeval.readers.columns import take
-from qaeval.readers.gather import column_at
+from qaeval.readers.gather import PASSAGE_KEY, column_at
 from qaeval.readers.table import Absent, Column, LazyColumns, Table
 from qaeval.scoring.clusters import NO_CLUSTERS, Clusters, check_cluster_keys, clusters_of, default_clusters
-from qaeval.scoring.explanation import Explanation, explain_question
-from qaeval.scoring.mismatches import count_unsafe_matches
+from qaeval.scoring.explanation import Explanation, explain_overruled, explain_question
+from qaeval.scoring.exporting import columns_of, summary_of
 from qaeval.scoring.misses import error_totals
+from qaeval.scoring.row_columns import ABSTAINED, MISSING
 from qaeval.scoring.settings import Settings
 from qaeval.scoring.slices import built_in
 from qaeval.scoring.uncertainty import DEFAULT_SAMPLING, Sampling, interval_of
@@ -27,18 +30,6 @@ if TYPE_CHECKING:
     import datasets
 
     from qaeval.scoring.audit import Audit
-
-# Columns of qaeval's own, beside `id`, `prediction`, `references` and those of the inputs.
-MISSING = "<missing>"
-NO_ANSWER_SCORE = "<no-answer score>"
-# A question's place among the no-answer scores as given, by which official scorers break ties.
-NO_ANSWER_ORDER = "<no-answer order>"
-ABSTAINED = "<abstained>"
-
-
-def raw_column(metric: str) -> str:
-    """The column that holds a metric as it was before the no-answer threshold."""
-    return f"<raw {metric}>"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -58,6 +49,8 @@ class Result:
     unknown_ids: Sequence[str] = ()
     skipped_ids: Sequence[str] = ()
     sampling: Sampling = DEFAULT_SAMPLING
+    # The columns that came with the predictions. They can slice, but must not decide the clusters.
+    system_columns: Collection[str] = ()
 
     @property
     def profile(self) -> str:
@@ -123,7 +116,7 @@ class Result:
     @cached_property
     def clusters(self) -> Clusters:
         if (name := self.sampling.cluster) is None:
-            return default_clusters(self.table)
+            return default_clusters(self.table, self.system_columns)
         return (
             Clusters("question", self.count) if name == NO_CLUSTERS else clusters_of(name, self.column(name))
         )
@@ -151,6 +144,8 @@ class Result:
 
     def column(self, name: str) -> Column:
         """One value per question: a score, a column of the gold or the predictions, or a built-in slice."""
+        if not isinstance(name, str):
+            raise InputError(f"A column is named by a string, not by a {type(name).__name__}.")
         if name in self.scores:
             return self.scores[name]
         if derived := built_in(name, self.table.columns):
@@ -174,7 +169,7 @@ class Result:
         return interval_of(self._metric(metric), self.weights, self.clusters, self.sampling)
 
     def _metric(self, metric: str) -> Sequence[float]:
-        if metric not in self.scores:
+        if str(metric) not in self.scores and (metric := metric_named(metric)) not in self.scores:
             hint = f" Ask for it with {option('contains')}." if metric == "contains" else ""
             raise InputError(
                 f"This result has no metric {quoted(metric)}; it has {listed(self.scores, 20)}.{hint}"
@@ -207,7 +202,8 @@ class Result:
         whole = self.table.columns
         table = Table(self.table.name, LazyColumns(whole, lambda name: take(whole[name], rows)), len(rows))
         scores = {name: array("d", map(values.__getitem__, rows)) for name, values in self.scores.items()}
-        return Result(self.settings, table, scores, self.reason, caveat=self.caveat, sampling=self.sampling)
+        only_of_the_whole: dict[str, Any] = {"unknown_ids": (), "skipped_ids": (), "notes": ()}
+        return replace(self, table=table, scores=scores, unknown=0, skipped=0, **only_of_the_whole)
 
     def answered(self) -> "Result":
         """The Result of the questions that have a prediction."""
@@ -217,31 +213,24 @@ class Result:
 
     def explain(self, question_id: object) -> Explanation:
         """How one question was scored. Where the gold has no ids, give its position from 0."""
-        key = str(int(question_id)) if isinstance(question_id, float) else question_id
-        key = "/".join(map(str, key)) if isinstance(key, tuple) else str(key)
-        columns = self.table.columns
+        try:
+            key = cells.identifier(question_id)
+        except cells.BadCell as problem:
+            raise InputError(f"Name a question by its id: {problem}") from None
+        columns, abstained = self.table.columns, self.is_abstained
         row = next((row for row, other in enumerate(columns["id"]) if str(other) == key), None)
         if row is None:
-            raise InputError(
-                f"No question has the id {quoted(key)}. The first ids are {listed(columns['id'], 3)}."
-            )
-        if columns[MISSING][row]:
+            first = listed(columns["id"], 3)
+            raise InputError(f"No question has the id {quoted(key)}. The first ids are {first}.")
+        prediction, references = columns["prediction"][row], columns["references"][row]
+        if self.is_missing[row]:
             note = "The question has no prediction, so it scores 0."
-        elif ABSTAINED in columns and columns[ABSTAINED][row]:
+        elif abstained and abstained[row]:
             note = "Its no-answer score is above the threshold, so it counts as an abstention."
         else:
-            return explain_question(self.scorer, columns["prediction"][row], columns["references"][row])
-        explanation = explain_question(
-            self.scorer, columns["prediction"][row], columns["references"][row] or [""]
-        )
-        scores = {name: self.scores[name][row] for name in explanation.score._fields if name in self.scores}
-        reference = explanation.score.reference if columns["references"][row] else None
-        return replace(
-            explanation,
-            score=explanation.score._replace(**scores, reference=reference),
-            note=note,
-            mismatches=[],
-        )
+            return explain_question(self.scorer, prediction, references)
+        scores = {metric: self.scores[metric][row] for metric in SCORE_NAMES}
+        return explain_overruled(self.scorer, prediction, references, scores, note)
 
     def errors(self) -> dict[str, dict[str, Any]]:
         """For each kind of miss, its `count`, and the part of the total F1 that it costs, `f1_lost`."""
@@ -251,6 +240,9 @@ class Result:
         """The questions whose references normalize to nothing, or whose offsets miss their text."""
         from qaeval.scoring.audit import audit_gold
 
+        kept = self.table.columns.keys() - self.system_columns
+        if PASSAGE_KEY in kept and not kept.isdisjoint(["answers", "answer_start"]):
+            raise InputError("Checking offsets needs the passages. Give evaluate keep='context'.")
         return audit_gold(self)
 
     @property
@@ -279,44 +271,11 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as plain data. It holds no question and no answer."""
-        benchmark = self.settings.benchmark
-        summary: dict[str, Any] = {
-            "profile": self.profile,
-            "reason": self.reason,
-            "signature": self.signature,
-        }
-        summary |= self.totals() | {"unknown": self.unknown, "beta": self.settings.beta}
-        summary |= {"headline": benchmark.headline(self), "is_official": self.why_unofficial is None}
-        if benchmark.has_official_scorer:
-            summary["unsafe_exact_matches"] = count_unsafe_matches(self)
-        summary["errors"] = self.errors()
-        if self.sampling.bootstrap:
-            summary["bootstrap"] = {"resamples": self.sampling.resamples, "seed": self.sampling.seed}
-        if 0 < self.missing - self.skipped < self.count:
-            summary["answered"] = self.answered().totals()
-        if groups := benchmark.breakdown(self):
-            summary["breakdown"] = {str(name): group.totals() for name, group in groups.items()}
-        return summary | {**self.decisions, "notes": list(self.notes)}
+        return summary_of(self)
 
     def to_columns(self, *others: str) -> dict[str, Column]:
         """The rows as columns: the id, the scores, the answers, and any others that are named."""
-        own = self.table.columns
-        columns = {"id": own["id"], **self.scores, "missing": list(map(bool, own[MISSING]))}
-        columns |= {"prediction": own["prediction"], "references": own["references"]}
-        if self.settings.profile.compare_spans:
-            columns["prediction"] = [list(spans_of(answer)) for answer in own["prediction"]]
-            columns["references"] = [
-                [list(spans_of(answer)) for answer in choices] for choices in own["references"]
-            ]
-        if NO_ANSWER_SCORE in own:
-            columns["no_answer_score"] = own[NO_ANSWER_SCORE]
-        for name in others:
-            if name not in columns:
-                column = self.column(name)
-                columns[name] = (
-                    [None if cell is Absent else cell for cell in column] if type(column) is list else column
-                )
-        return columns
+        return columns_of(self, others)
 
     def to_dataset(self) -> "datasets.Dataset":
         """The rows as a Hugging Face Dataset, with the inputs' other columns."""

@@ -16,7 +16,8 @@ from qaeval.scoring.inputs import Gold, NoAnswerScores, Predictions
 from qaeval.scoring.joining import Rows, join
 from qaeval.scoring.memo import Memo
 from qaeval.scoring.mismatches import with_mismatches
-from qaeval.scoring.result import ABSTAINED, MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, Result, raw_column
+from qaeval.scoring.result import Result
+from qaeval.scoring.row_columns import ABSTAINED, MISSING, NO_ANSWER_ORDER, NO_ANSWER_SCORE, raw_column
 from qaeval.scoring.settings import Settings
 
 _METRIC_ORDER = ("exact_match", "precision", "recall", "f1", "f_beta", "contains")
@@ -46,6 +47,8 @@ def run(
         predictions.table.columns.get(BEST_TEXT, predictions.answers) if no_answer else predictions.answers
     )
     answers, notes = _extract(settings, answers)
+    if gold.ids is not None and predictions.ids is None:
+        notes.append("The predictions have no ids, so they were paired with the questions by position.")
     columns["prediction"] = answers if rows is None else take(answers, rows, "")
 
     references = _scorable_references(settings, gold, missing)
@@ -56,7 +59,9 @@ def run(
             values[row] = 0.0
 
     table = _joined_table(gold.table, predictions.table, rows, columns)
-    result = Result(settings, table, scores, caveat=gold.layout.caveat if gold.layout else "")
+    borrowed = predictions.table.columns.keys() - gold.table.columns.keys()
+    caveat = gold.layout.caveat if gold.layout else ""
+    result = Result(settings, table, scores, caveat=caveat, system_columns=borrowed)
     if settings.no_answer_threshold is not None:
         result = apply_threshold(result, settings.no_answer_threshold)
     if extra := settings.benchmark.extra_scores(result):

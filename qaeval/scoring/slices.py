@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from qaeval.errors import InputError
-from qaeval.readers.names import canonical
+from qaeval.readers.names import QUESTION_NAMES, canonical, question_column
 from qaeval.scoring.misses import CORRECT, KINDS, error_kinds
 
 if TYPE_CHECKING:
     from qaeval.scoring.result import Result
 
-QUESTION_NAMES = ("question", "query", "question_text")
 # What a file or stream must keep for a page to show its questions, and for its offsets to be checked.
 TEXT_COLUMNS = (*QUESTION_NAMES, "context", "passage", "story", "answers")
 
@@ -32,10 +31,6 @@ class BuiltIn(NamedTuple):
     order: Sequence[str]
 
 
-def question_column(names: Iterable[str]) -> str | None:
-    return next((name for name in names if canonical(name) in QUESTION_NAMES), None)
-
-
 def _question_words(result: "Result") -> list[str]:
     if (name := question_column(result.table.columns)) is None:
         raise InputError(
@@ -45,9 +40,9 @@ def _question_words(result: "Result") -> list[str]:
     asking, auxiliary = re.compile(_ASKING).search, re.compile(_AUXILIARY).match
 
     def word(question: str) -> str:
-        if found := asking(question):
-            return _SAME_AS.get(found[0], found[0])
-        return "yes/no" if auxiliary(question) else "other"
+        if auxiliary(question):
+            return "yes/no"
+        return _SAME_AS.get(found[0], found[0]) if (found := asking(question)) else "other"
 
     return [word(str(question).lower()) for question in result.table.columns[name]]
 
