@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from qaeval.metrics.fscore import f_beta
+from qaeval.metrics.ratios import share
 
 METRICS = ("precision", "recall", "f1", "f_beta")
 
@@ -20,11 +21,6 @@ class Figures(NamedTuple):
     weighted: Floats
     micro: Floats
     accuracy: Floats
-
-
-def share(part: Any, whole: Any) -> Floats:
-    """A part of a whole, and 0 of nothing."""
-    return np.asarray(part / (whole + (whole == 0)))
 
 
 def rates(correct: Any, predicted: Any, support: Any, beta: float) -> Floats:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qaeval.analysis.confusion import ClassScores
-from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent
+from qaeval.analysis.label_intervals import AVERAGES
+from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent, percent_range
 from qaeval.display.decisions import TITLES, UNDEFINED, marked_percent
+from qaeval.metrics.ratios import ratio_method
 
 if TYPE_CHECKING:
     from qaeval.analysis.labels import LabelReport
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 # A wider matrix fits no screen, so its largest cells stand for it.
 _WIDEST_MATRIX = 15
 _COMMONEST = 10
+_INTERVAL = "F1 95% interval"
 
 
 def metric_titles(beta: float) -> dict[str, str]:
@@ -34,24 +37,38 @@ def label_blocks(report: "LabelReport") -> list[Block]:
         for name, scores in report.classes.items()
     ]
     header = ["Class", *titles.values(), "Support", "Predicted"]
+    if report.has_class_intervals:
+        header.insert(-2, _INTERVAL)
+        for row in rows:
+            row.insert(-2, percent_range(report.interval(label=row[0])))
+    method = ("Intervals", ratio_method("rows", report.resamples, report.seed))
     is_marked = any(scores.undefined for scores in report.classes.values())
     if report.accuracy is None:
-        return [Heading("Counts without true negatives"), Grid(header, rows), *[UNDEFINED] * is_marked]
+        return [
+            Heading("Counts without true negatives"),
+            Grid(header, rows),
+            *[UNDEFINED] * is_marked,
+            Facts([method]),
+        ]
 
     for row, scores in zip(rows, report.classes.values(), strict=True):
         row.insert(-1, percent(scores.support / (report.count or 1)))
     header.insert(-1, "Share")
-    averages = {"Macro": report.macro, "Weighted": report.weighted, "Micro": report.micro}
+    averages = {name.capitalize(): (getattr(report, name), f"{name}_f1") for name in AVERAGES}
     if report.positive is not None:
-        averages = {f"Binary: {report.positive}": report.binary} | averages
+        averages = {f"Binary: {report.positive}": (report.binary, "f1")} | averages
         is_marked = is_marked or bool(report.binary.undefined)
-    totals = [[name, *score_cells(scores, report.beta)] for name, scores in averages.items()]
+    totals = [
+        [name, *score_cells(scores, report.beta), percent_range(report.interval(metric))]
+        for name, (scores, metric) in averages.items()
+    ]
+    accuracy = f"{percent(report.accuracy)} ({percent_range(report.interval('accuracy'))})"
     return [
         Heading(_counts(report)),
         Grid(header, rows),
-        Grid(["Average", *titles.values()], totals),
+        Grid(["Average", *titles.values(), _INTERVAL], totals),
         *[UNDEFINED] * is_marked,
-        Facts([("Accuracy", percent(report.accuracy))]),
+        Facts([("Accuracy", accuracy), method]),
         *_confusion(report, list(report.classes)),
     ]
 

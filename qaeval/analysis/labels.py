@@ -1,7 +1,8 @@
 """The LabelReport, and how labels or counts become one."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,17 @@ from qaeval.analysis.confusion import METRICS, ClassScores, figures_of
 from qaeval.analysis.label_blocks import label_blocks
 from qaeval.analysis.label_classes import BLANK, Classes, Codes, class_key, is_number, read_classes, tally
 from qaeval.analysis.label_inputs import Pair
+from qaeval.analysis.label_intervals import (
+    AVERAGES,
+    MOST_RESCORED,
+    Intervals,
+    average_intervals,
+    class_intervals,
+)
 from qaeval.display.blocks import Block
 from qaeval.display.printed import Printed
-from qaeval.errors import InputError, option, quoted
+from qaeval.errors import InputError, listed, option, quoted
+from qaeval.metrics.intervals import RESAMPLES, check_resampling
 from qaeval.scoring.settings import Missing
 
 NO_LABEL = "the label is empty. Give the row one, or remove it."
@@ -52,6 +61,8 @@ class LabelReport(Printed):
     skipped: int = 0
     unknown: int = 0
     notes: Sequence[str] = ()
+    resamples: int = RESAMPLES
+    seed: int = 0
 
     @property
     def count(self) -> int:
@@ -88,6 +99,44 @@ class LabelReport(Printed):
     def f_beta(self) -> float:
         return self.binary.f_beta
 
+    def with_intervals(self, *, resamples: int = RESAMPLES, seed: int = 0) -> "LabelReport":
+        """The same scores, with intervals from other resamples."""
+        check_resampling(resamples, seed)
+        return replace(self, resamples=int(resamples), seed=int(seed))
+
+    def interval(self, metric: str = "f1", *, label: Any = None) -> tuple[float, float]:
+        """The 95% interval of `accuracy` or of an average such as `macro_f1`.
+
+        A bare metric is that of the class `label`, or else of the positive class.
+        """
+        if label is None and metric not in METRICS:
+            found = self._average_intervals
+        else:
+            try:
+                found = self._class_intervals(self.binary if label is None else self.classes[label])
+            except KeyError:
+                raise InputError(f"No class is {quoted(label)}. They are {listed(self.classes)}.") from None
+        if metric not in found:
+            raise InputError(f"There is no interval of {quoted(metric)}. Choose from {listed(found, 20)}.")
+        return found[metric]
+
+    @cached_property
+    def _average_intervals(self) -> Intervals:
+        if self.accuracy is None:
+            # The one class is its own average.
+            own = self._class_intervals(self.binary)
+            return {f"{average}_{metric}": own[metric] for average in AVERAGES for metric in METRICS}
+        return average_intervals(self.confusion, self.beta, self.resamples, self.seed)
+
+    @cached_property
+    def _class_intervals(self) -> Callable[[ClassScores], Intervals]:
+        return cache(partial(class_intervals, self.count, self.beta, self.resamples, self.seed))
+
+    @property
+    def has_class_intervals(self) -> bool:
+        """Whether the classes are few enough for the tables and the JSON to give each one's."""
+        return len(self.classes) <= MOST_RESCORED
+
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = {"count": self.count, "missing": self.missing, "unknown": self.unknown}
         data |= {"beta": self.beta, "positive": self.positive}
@@ -96,12 +145,21 @@ class LabelReport(Printed):
             data["undefined"] = list(self.binary.undefined)
         data["accuracy"] = self.accuracy
         data["classes"] = {name: scores.to_dict() for name, scores in self.classes.items()}
-        data |= {average: getattr(self, average).to_dict() for average in ("macro", "weighted", "micro")}
+        data |= {average: getattr(self, average).to_dict() for average in AVERAGES}
+        own = {} if self.positive is None else self._class_intervals(self.binary)
+        data["intervals"] = _plain(own | self._average_intervals)
+        data["bootstrap"] = {"unit": "row", "resamples": self.resamples, "seed": self.seed}
+        for name, scores in self.classes.items() if self.has_class_intervals else ():
+            data["classes"][name]["intervals"] = _plain(self._class_intervals(scores))
         matrix = None if self.accuracy is None else self.confusion.tolist()
         return data | {"confusion": matrix, "notes": list(self.notes)}
 
     def blocks(self) -> list[Block]:
         return label_blocks(self)
+
+
+def _plain(intervals: Intervals) -> dict[str, list[float]]:
+    return {metric: list(bounds) for metric, bounds in intervals.items()}
 
 
 def _report(

@@ -8,6 +8,7 @@ from qaeval.api.labels import LabelOptions, label_report
 from qaeval.cli import gates
 from qaeval.cli.options import add_part_arguments
 from qaeval.cli.output import add_output_arguments, note, show
+from qaeval.cli.statistics import add_bootstrap_arguments
 from qaeval.errors import InputError
 from qaeval.reports.files import check_outputs
 
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, meaning in _COUNTS.items():
         counts.add_argument(f"--{name}", type=int, metavar="N", help=meaning)
     gates.add_gate_argument(add_output_arguments(parser), "macro_f1=0.8")
+    add_bootstrap_arguments(parser)
     columns = parser.add_argument_group("columns, if their names are not the usual ones (nested: a.b)")
     columns.add_argument(
         "--id-column", action="append", metavar="NAME", help="repeat for a key of several columns"
@@ -50,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
     report = label_report(
         **(sides if arguments.predictions is not None else {"table": arguments.file}),
         **{name: given[name] for name in _OPTIONS},
-    )
+    ).with_intervals(resamples=arguments.resamples, seed=arguments.seed)
     failed = gates.failures(arguments.fail_under, _gated(report))
     show(arguments, report.to_dict(), report.blocks)
     for message in report.notes:

@@ -2,6 +2,7 @@
 
 import argparse
 
+from qaeval.metrics.intervals import RESAMPLES
 from qaeval.readers.names import canonical
 from qaeval.scoring.slices import QUESTION_NAMES, TEXT_COLUMNS
 
@@ -13,11 +14,19 @@ def add_statistics_arguments(parser: argparse.ArgumentParser) -> "argparse._Argu
         metavar="COLUMN|none",
         help="what makes questions related (default: the article, else the passage, if there are 20)",
     )
+    _add_resampling(group, None, "10,000 or more")
+    return group
+
+
+def add_bootstrap_arguments(parser: argparse.ArgumentParser) -> None:
+    _add_resampling(parser.add_argument_group("intervals"), RESAMPLES, f"{RESAMPLES:,}")
+
+
+def _add_resampling(group: "argparse._ArgumentGroup", default: int | None, said: str) -> None:
     group.add_argument(
-        "--resamples", type=int, metavar="N", help="how many to draw (default: 10,000 or more)"
+        "--resamples", type=int, default=default, metavar="N", help=f"how many to draw (default: {said})"
     )
     group.add_argument("--seed", type=int, default=0, help="for resampling (default: 0)")
-    return group
 
 
 def kept_columns(arguments: argparse.Namespace) -> list[str]:

@@ -7,9 +7,20 @@ from typing import Any, NamedTuple
 
 from qaeval.errors import InputError, listed, option, quoted
 from qaeval.extraction.columns import TEXT_NAMES, first_named
-from qaeval.extraction.counts import MODES, TALLY_NAMES, Counts, Mode, Tally, mean_scores, scored, total
+from qaeval.extraction.counts import (
+    METRICS,
+    MODES,
+    TALLY_NAMES,
+    Counts,
+    Mode,
+    Tally,
+    mean_scores,
+    scored,
+    total,
+)
 from qaeval.extraction.scheme import Alignment, Pairing, Scheme
 from qaeval.extraction.summary import INVALID, document_columns, summary
+from qaeval.metrics.intervals import RESAMPLES, check_resampling
 from qaeval.profiles.profile import check_choice
 from qaeval.readers import cells
 from qaeval.readers.columns import take
@@ -41,6 +52,8 @@ class ExtractionResult:
     notes: Sequence[str] = ()
     # Those of the parts, where they are known without the alignments.
     part_tallies: Mapping[Mode, Mapping[str, Tally]] | None = None
+    resamples: int = RESAMPLES
+    seed: int = 0
 
     @property
     def kind(self) -> str:
@@ -123,6 +136,48 @@ class ExtractionResult:
             self.parts(mode).values() if self.scheme.macro_over == "type" else self.documents(mode)
         )
 
+    def with_intervals(self, *, resamples: int = RESAMPLES, seed: int = 0) -> "ExtractionResult":
+        """The same scores, with intervals from other resamples."""
+        check_resampling(resamples, seed)
+        relations = self.relations and self.relations.with_intervals(resamples=resamples, seed=seed)
+        return replace(self, relations=relations, resamples=int(resamples), seed=int(seed))
+
+    def interval(self, metric: str = "f1", *, part: str | None = None) -> tuple[float, float]:
+        """The 95% interval of a total such as `lenient_recall`, or of one type's or field's.
+
+        A bare metric is the strict one.
+        """
+        mode: Mode = "lenient" if metric.startswith("lenient_") else "strict"
+        if (name := metric.removeprefix(f"{mode}_")) not in METRICS:
+            raise InputError(
+                f"There is no interval of {quoted(metric)}. "
+                f"Choose from {listed(METRICS)}, alone or after strict_ or lenient_."
+            )
+        if part is not None and part not in self.parts():
+            raise InputError(f"This result has no type or field {quoted(part)}.")
+        if (mode, part) not in self._intervals:
+            from qaeval.extraction.intervals import tally_intervals
+
+            tallies = self.tallies[mode] if part is None else self._document_parts[mode][part]
+            self._intervals[mode, part] = tally_intervals(
+                tallies, self.count, self.beta, self.resamples, self.seed
+            )
+        return self._intervals[mode, part][name]
+
+    @cached_property
+    def _intervals(self) -> dict[tuple[Mode, str | None], Mapping[str, tuple[float, float]]]:
+        return {}
+
+    @cached_property
+    def _document_parts(self) -> dict[Mode, dict[str, list[Tally]]]:
+        """Each part's tally in each document that has it."""
+        found: dict[Mode, dict[str, list[Tally]]] = {mode: {} for mode in MODES}
+        for alignment in self.alignments:
+            for mode, parts in self.scheme.parts([alignment]).items():
+                for name, each in parts.items():
+                    found[mode].setdefault(name, []).append(each)
+        return found
+
     def outcome(self, document_id: object, mode: Mode = "lenient") -> Outcome:
         """One document's matched, missed and invented items. Without ids, give its position from 0."""
         check_choice("mode", mode, Mode)
@@ -132,7 +187,7 @@ class ExtractionResult:
                 f"No document has the id {quoted(key)}. The first ids are {listed(self._rows, 3)}."
             )
         row = self._rows[key]
-        alignment, text = self.alignments[row], self._texts[row]
+        alignment, text = self.alignments[row], self.texts[row]
         gold, predicted = ([self.scheme.shown(item, text) for item in side] for side in alignment[:2])
         pairing: Pairing = getattr(alignment, mode)
         exact, taken = alignment.strict.pairs, set(pairing.pairs.values())
@@ -157,7 +212,8 @@ class ExtractionResult:
         return {str(key): row for row, key in enumerate(self.table.columns["id"])}
 
     @cached_property
-    def _texts(self) -> list[str | None]:
+    def texts(self) -> list[str | None]:
+        """Each document's text, where the input has it."""
         name = first_named(self.table.columns, TEXT_NAMES)
         return (
             [text if isinstance(text, str) else None for text in self.table.columns[name]]
@@ -204,6 +260,8 @@ class ExtractionResult:
             {mode: take(tallies, rows) for mode, tallies in self.tallies.items()},
             self.relations and self.relations.select(rows),
             self.reason,
+            resamples=self.resamples,
+            seed=self.seed,
         )
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from qaeval.extraction.counts import MODES, Counts
+from qaeval.extraction.counts import METRICS, MODES, Counts
 from qaeval.readers.table import Column
 from qaeval.scoring.result import MISSING
 
@@ -26,6 +26,7 @@ def summary(result: "ExtractionResult") -> dict[str, Any]:
         about
         | totals(result)
         | {"unknown": result.unknown, "beta": result.beta, "macro_over": result.scheme.macro_over}
+        | {"bootstrap": {"unit": "document", "resamples": result.resamples, "seed": result.seed}}
         | result.scheme.findings
         | {"is_official": result.why_unofficial is None, "notes": list(result.notes)}
     )
@@ -44,6 +45,8 @@ def _scores(result: "ExtractionResult") -> dict[str, Any]:
     data: dict[str, Any] = {
         mode: getattr(result, mode)._asdict() | {"macro": result.macro(mode)} for mode in MODES
     }
+    names = [f"{mode}_{metric}" for mode in MODES for metric in METRICS]
+    data["intervals"] = {name: list(result.interval(name)) for name in names}
     data |= zip(("matched", "missed", "invented"), result.scheme.fates(result), strict=True)
     if result.scheme.part:
         data[PART_KEYS[result.scheme.part]] = {

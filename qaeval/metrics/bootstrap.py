@@ -31,13 +31,24 @@ def bootstrap_interval(
     if multiplicities is None:
         rows, multiplicities = distinct_rows(np.asarray(rows, dtype=float))
     counts = np.asarray(multiplicities, dtype=np.int64)
-    order = np.argsort(counts < _COMMON, kind="stable")
-    rows = (rows.tocsr() if hasattr(rows, "tocsr") else np.asarray(rows, dtype=float))[order]
-    draws = _draws(counts[order], resamples, rows.shape[1], np.random.default_rng(seed))
-    with np.errstate(invalid="ignore", divide="ignore"):
-        values = np.concatenate([statistic(drawn @ rows) for drawn in draws])
+    values = resampled(rows, counts, statistic, resamples, np.random.default_rng(seed))
     quantile = np.nanquantile if np.isnan(values).any() else np.quantile
     return np.moveaxis(quantile(values, [0.025, 0.975], axis=0), 0, -1)
+
+
+def resampled(
+    rows: Any,
+    counts: NDArray[np.int64],
+    statistic: Callable[[Floats], Floats],
+    resamples: int,
+    rng: np.random.Generator,
+) -> Floats:
+    """The statistic in each resample of the units, of which each row stands for its count."""
+    order = np.argsort(counts < _COMMON, kind="stable")
+    rows = (rows.tocsr() if hasattr(rows, "tocsr") else np.asarray(rows, dtype=float))[order]
+    draws = _draws(counts[order], resamples, rows.shape[1], rng)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.concatenate([statistic(drawn @ rows) for drawn in draws])
 
 
 def _draws(

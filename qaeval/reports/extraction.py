@@ -3,27 +3,36 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent
+from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent, percent_range
 from qaeval.errors import InputError, quoted
 from qaeval.extraction.counts import METRICS, MODES
 from qaeval.extraction.result import ExtractionResult
 from qaeval.extraction.scheme import Scheme
 from qaeval.extraction.summary import PART_KEYS, totals
 from qaeval.metrics.naming import metric_label
+from qaeval.metrics.ratios import ratio_method
+from qaeval.reports.summary import slice_name
 
 Data = Mapping[str, Any]
+
+_INTERVAL = "F1 95% interval"
 
 
 def extraction_data(result: ExtractionResult, by: Sequence[str] = ()) -> dict[str, Any]:
     """`ExtractionResult.to_dict`, and the totals of each slice."""
     data = result.to_dict()
     for column in by:
-        slices = data.setdefault("by", {})[column] = {}
-        for key, group in result.by(column).items():
-            if (name := "(none)" if key is None else str(key)) in slices:
-                raise InputError(f"Write the values of {quoted(column)} all as text, or all as numbers.")
-            slices[name] = totals(group)
+        groups = document_groups(result, column)
+        data.setdefault("by", {})[column] = {name: totals(group) for name, group in groups.items()}
     return data
+
+
+def document_groups(result: ExtractionResult, column: str) -> dict[str, ExtractionResult]:
+    groups = result.by(column)
+    named = {slice_name(key): group for key, group in groups.items()}
+    if len(named) < len(groups):
+        raise InputError(f"Write the values of {quoted(column)} all as text, or all as numbers.")
+    return named
 
 
 def gate_values(data: Data) -> dict[str, float]:
@@ -41,11 +50,9 @@ def gate_values(data: Data) -> dict[str, float]:
 
 
 def extraction_blocks(result: ExtractionResult, data: Data) -> list[Block]:
-    blocks: list[Block] = [Heading(_counts(result))]
+    blocks: list[Block] = [Heading(documents_line(result))]
     if headline := data.get("headline"):
-        rows = [
-            [metric_label(name).replace("mrr", "MRR"), percent(value)] for name, value in headline.items()
-        ]
+        rows = [[headline_label(name), percent(value)] for name, value in headline.items()]
         blocks.append(Grid(["", "Score"], rows))
     blocks += _layer(result.scheme, data, result.beta)
     if result.relations:
@@ -53,14 +60,23 @@ def extraction_blocks(result: ExtractionResult, data: Data) -> list[Block]:
     for column, slices in data.get("by", {}).items():
         sizes = [f"{each['count']:,}" for each in slices.values()]
         blocks.append(_breakdown([column, "Documents"], slices, sizes, result.beta))
+    return [*blocks, Facts(extraction_facts(result))]
+
+
+def headline_label(name: str) -> str:
+    return metric_label(name).replace("mrr", "MRR")
+
+
+def extraction_facts(result: ExtractionResult) -> list[tuple[str, str]]:
     facts = [("Profile", f"{result.profile}: {result.reason}")]
     if result.scheme.profile and result.why_unofficial:
         facts.append(("Unofficial", result.why_unofficial))
     facts.append(("Macro", f"the mean over {result.scheme.macro_over}s"))
-    return [*blocks, Facts([*facts, ("Signature", result.signature)])]
+    facts.append(("Intervals", ratio_method("documents", result.resamples, result.seed)))
+    return [*facts, ("Signature", result.signature)]
 
 
-def _counts(result: ExtractionResult) -> str:
+def documents_line(result: ExtractionResult) -> str:
     fate = "skipped" if result.skipped else "all missed"
     parts = [f"{result.kind.capitalize()} in {counted(result.count, 'document')}"]
     parts.append(f"{result.missing:,} missing a prediction ({fate})" if result.missing else "none missing")
@@ -79,20 +95,37 @@ def _amount(count: float) -> str:
     return f"{count:,.2f}".removesuffix(".00")
 
 
-def _layer(scheme: Scheme, data: Data, beta: float) -> list[Block]:
+def totals_grid(scheme: Scheme, data: Data, beta: float) -> Grid:
     metrics, nouns = _metrics(beta), f"{scheme.noun.capitalize()}s"
-    header = [nouns, "TP", "FP", "FN", *(metric_label(metric, beta) for metric in metrics), "Macro F1"]
+    header = [
+        nouns,
+        "TP",
+        "FP",
+        "FN",
+        *(metric_label(metric, beta) for metric in metrics),
+        _INTERVAL,
+        "Macro F1",
+    ]
     rows = [
         [
             mode.capitalize(),
             *(_amount(data[mode][count]) for count in ("tp", "fp", "fn")),
             *(percent(data[mode][metric]) for metric in metrics),
+            percent_range(data["intervals"][f"{mode}_f1"]),
             percent(data[mode]["macro"]["f1"]),
         ]
         for mode in MODES
     ]
+    return Grid(header, rows)
+
+
+def fates_line(scheme: Scheme, data: Data) -> str:
     fates = ", ".join(f"{data[fate]:,} {fate}" for fate in ("matched", "missed", "invented"))
-    blocks: list[Block] = [Grid(header, rows), Paragraph(f"{nouns}, paired leniently: {fates}.")]
+    return f"{scheme.noun.capitalize()}s, paired leniently: {fates}."
+
+
+def _layer(scheme: Scheme, data: Data, beta: float) -> list[Block]:
+    blocks: list[Block] = [totals_grid(scheme, data, beta), Paragraph(fates_line(scheme, data))]
     if parts := data.get(PART_KEYS.get(scheme.part, "")):
         sizes = [_amount(part["strict"]["tp"] + part["strict"]["fn"]) for part in parts.values()]
         blocks.append(_breakdown([scheme.part.capitalize(), "In gold"], parts, sizes, beta))
@@ -110,4 +143,9 @@ def _breakdown(titles: Sequence[str], groups: Mapping[str, Data], sizes: Sequenc
         [name, size, *(percent(group[mode][metric]) for mode, metric in shown)]
         for (name, group), size in zip(groups.items(), sizes, strict=True)
     ]
+    if all("intervals" in group for group in groups.values()):
+        place = -len(_metrics(beta)[2:])
+        labels.insert(place, _INTERVAL)
+        for row, group in zip(rows, groups.values(), strict=True):
+            row.insert(place, percent_range(group["intervals"]["strict_f1"]))
     return Grid([*titles, *labels], rows)
