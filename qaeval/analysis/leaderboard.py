@@ -11,6 +11,7 @@ from qaeval.display.markdown import to_markdown
 from qaeval.display.terminal import to_text
 from qaeval.errors import InputError, listed, quoted
 from qaeval.scoring.clusters import Clusters
+from qaeval.scoring.mismatches import direction
 from qaeval.scoring.result import Result
 
 LEVEL = 0.05
@@ -51,7 +52,7 @@ class System(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """`difference` is a's score minus b's, and `wins` counts the questions where a scores higher."""
+    """`difference` is a's score minus b's, and `wins` counts the questions where a scores better."""
 
     a: str
     b: str
@@ -95,6 +96,11 @@ class Leaderboard:
     def notes(self) -> list[str]:
         """What a reader must know to take the figures rightly."""
         notes = []
+        if direction(self.metric) < 0:
+            notes.append(
+                "Lower is better, so a negative gap is a lead. "
+                "A system can lower this rate by not answering, so read it beside F1."
+            )
         if self.left_out:
             notes.append(f"Left out: {counted(self.left_out, 'question')} that not every system answered.")
         # Of the ways to flip signs, none and all always reach the observed gap.
@@ -120,6 +126,7 @@ class Leaderboard:
             "profile": ", ".join(dict.fromkeys(result.profile for result in self.sets.values())),
             "signature": self.signature,
             "metric": self.metric,
+            "lower_is_better": direction(self.metric) < 0,
             "count": self.count,
             "left_out": self.left_out,
             "clusters": {"unit": self.clusters.unit, "count": self.clusters.size},

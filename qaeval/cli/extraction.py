@@ -7,8 +7,10 @@ from qaeval.api.extraction import ExtractionOptions, evaluate_extraction
 from qaeval.cli import gates
 from qaeval.cli.options import add_part_arguments, add_rule_arguments, rule_options
 from qaeval.cli.output import add_output_arguments, emit, note, show
+from qaeval.cli.statistics import add_bootstrap_arguments
 from qaeval.errors import InputError
 from qaeval.extraction.scheme import Kind
+from qaeval.readers.sources import stem_and_suffix
 from qaeval.reports.extraction import extraction_blocks, extraction_data, gate_values
 from qaeval.reports.files import check_outputs
 from qaeval.reports.rows import check_format, to_json, write_rows
@@ -25,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--by", action="append", default=[], metavar="COLUMN", help="slice the documents; repeatable"
     )
+    output.add_argument("--html", metavar="FILE", help="write a report that shows every document")
     output.add_argument(
         "--examples",
         metavar="FILE",
@@ -38,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="METRIC=LIMIT",
         help="exit with status 1 below this, as in f1=0.8 (strict) or lenient_recall=0.9; repeatable",
     )
+    add_bootstrap_arguments(parser)
 
     rules = add_rule_arguments(parser)
     rules.add_argument("--kind", choices=get_args(Kind), help="what the items are (default: found from GOLD)")
@@ -80,14 +84,16 @@ def _gate(text: str) -> gates.Gate:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.gold == arguments.predictions == "-":
         raise InputError("GOLD and PREDICTIONS cannot both be standard input. Save one as a file.")
-    check_outputs([arguments.out_file, arguments.examples], [arguments.gold, arguments.predictions])
+    check_outputs(
+        [arguments.out_file, arguments.examples, arguments.html], [arguments.gold, arguments.predictions]
+    )
     if arguments.examples:
         check_format(arguments.examples)
     names = {*ExtractionOptions.__annotations__, "predictions", "kind", "key", "fields", "separator"}
     options = {name: value for name, value in vars(arguments).items() if name in names}
     result = evaluate_extraction(
         references=arguments.gold, keep=arguments.by, **options | rule_options(arguments)
-    )
+    ).with_intervals(resamples=arguments.resamples, seed=arguments.seed)
 
     # Whatever can still be refused comes before anything is written.
     official = result.official() if arguments.format == "official" else None
@@ -95,6 +101,11 @@ def run(arguments: argparse.Namespace) -> int:
     failed = gates.failures(arguments.fail_under, gate_values(data))
     if arguments.examples:
         write_rows(arguments.examples, result.to_columns(*arguments.by))
+    if arguments.html:
+        from qaeval.reports.html import write_html
+
+        title = stem_and_suffix(arguments.predictions)[0].strip("-")
+        write_html(result, arguments.html, title=title, by=arguments.by)
     if official is None:
         show(arguments, data, lambda: extraction_blocks(result, data))
     else:

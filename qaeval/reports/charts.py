@@ -2,8 +2,10 @@
 
 import datetime
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+MOST_SLICES = 60
 
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
 _MOST_STEPS = 5
@@ -58,6 +60,11 @@ class Dots(NamedTuple):
         return axis_over(value for each in estimates for value in (each.value, *(each.interval or ())))
 
 
+def largest(sizes: Mapping[str, int]) -> list[str]:
+    """The groups that a chart has room for, largest first."""
+    return sorted(sizes, key=lambda name: -sizes[name])[:MOST_SLICES]
+
+
 class Bar(NamedTuple):
     """`tone` picks its colour, from 0 to 6. `texts` stand beside it."""
 
@@ -84,9 +91,14 @@ class Timeline(NamedTuple):
     dates: Sequence[tuple[float, str]]
 
 
-def timeline(entries: Sequence[tuple[str, datetime.date, float]], bar: float | None) -> Timeline | None:
-    """Scores by date, with each new best marked. None without two dates. The scale holds `bar` too."""
-    entries = sorted(entries, key=lambda entry: (entry[1], -entry[2]))
+def timeline(
+    entries: Sequence[tuple[str, datetime.date, float]], bar: float | None, sign: int = 1
+) -> Timeline | None:
+    """Scores by date, with each new best marked. None without two dates.
+
+    The scale holds `bar` too. `sign` is -1 where a lower score is better.
+    """
+    entries = sorted(entries, key=lambda entry: (entry[1], -sign * entry[2]))
     if not entries or (first := entries[0][1]) == (last := entries[-1][1]):
         return None
     axis = axis_over([*(value for _, _, value in entries), *([] if bar is None else [bar])])
@@ -94,14 +106,14 @@ def timeline(entries: Sequence[tuple[str, datetime.date, float]], bar: float | N
     def across(date: datetime.date) -> float:
         return round(4 + 92 * ((date - first) / (last - first)), 2)
 
-    moments, best = [], -1.0
+    moments, best = [], -math.inf
     for name, date, value in entries:
-        moments.append(Moment(name, date, value, across(date), 100 - axis.place(value), value > best))
-        best = max(best, value)
+        moments.append(Moment(name, date, value, across(date), 100 - axis.place(value), sign * value > best))
+        best = max(best, sign * value)
     later = None
     for index, moment in reversed(list(enumerate(moments))):
         if moment.is_record and (
-            later is None or later.x - moment.x > 2 * _LABEL_WIDTH or moment.y - later.y > _LABEL_HEIGHT
+            later is None or later.x - moment.x > 2 * _LABEL_WIDTH or abs(moment.y - later.y) > _LABEL_HEIGHT
         ):
             later = moments[index] = moment._replace(is_labelled=True)
     return Timeline(axis, moments, [(across(date), label) for date, label in _date_ticks(first, last)])

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 MOST_ROWS = 20_000
 _LONGEST_PASSAGE = 6_000
 
-Tone = Literal["", "shared", "mixed", "missed", "extra", "divider"]
+Tone = Literal["", "shared", "near", "mixed", "missed", "extra", "divider", "tag"]
 Run = tuple[str, Tone]
 # Stands between alternatives on one line.
 DIVIDER: Run = (" / ", "divider")
@@ -25,7 +25,12 @@ class Mark(NamedTuple):
 
     start: int
     end: int
-    side: Literal["reference", "prediction"]
+    side: Literal["reference", "prediction"] | Tone
+    hint: str = ""
+
+
+def column_label(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
 
 
 class Explorer:
@@ -36,13 +41,24 @@ class Explorer:
     """
 
     def __init__(
-        self, filters: Mapping[str, Sequence[str]], orders: Sequence[str], noun: str = "question"
+        self,
+        filters: Mapping[str, Sequence[str]],
+        orders: Sequence[str],
+        noun: str = "question",
+        longest_passage: int = _LONGEST_PASSAGE,
     ) -> None:
         self.noun, self.orders, self.notes = noun, orders, list[str]()
-        self._known = filters
+        self._known, self._longest = filters, longest_passage
         self._values: dict[str, dict[str, int]] = {name: {} for name in filters}
         self._passages: dict[str, int] = {}
         self._cards: list[Any] = []
+
+    def within_cap(self, rows: Sequence[int], ranks: Sequence[float], which: str) -> Sequence[int]:
+        """The rows to add: all, or with a note, those that rank lowest."""
+        if len(rows) <= MOST_ROWS:
+            return rows
+        self.notes.append(f"Of {len(rows):,} {self.noun}s, the explorer holds the {MOST_ROWS:,} {which}.")
+        return sorted(sorted(rows, key=ranks.__getitem__)[:MOST_ROWS])
 
     def add(
         self,
@@ -50,16 +66,21 @@ class Explorer:
         title: str,
         lines: Sequence[Line],
         *,
-        tags: Sequence[str],
+        tags: Sequence[str | list[str]],
         ranks: Sequence[float],
         passage: str = "",
         marks: Sequence[Mark] = (),
     ) -> None:
-        """`tags` has a value for each filter, and `ranks` one for each order: the lowest comes first."""
-        if len(passage) > _LONGEST_PASSAGE:
-            passage, marks = _excerpt(passage, marks)
+        """`tags` has a value or a list for each filter, and `ranks` one for each order, lowest first."""
+        if len(passage) > self._longest:
+            passage, marks = _excerpt(passage, marks, self._longest)
         pairs = zip(self._values.values(), tags, strict=True)
-        numbers = [values.setdefault(tag, len(values)) for values, tag in pairs]
+        numbers = [
+            values.setdefault(tag, len(values))
+            if isinstance(tag, str)
+            else [values.setdefault(each, len(values)) for each in tag]
+            for values, tag in pairs
+        ]
         place = self._passages.setdefault(passage, len(self._passages))
         self._cards.append(
             [str(key), title, lines, numbers, [round(rank, 6) for rank in ranks], place, marks]
@@ -83,12 +104,12 @@ class Explorer:
         return {"noun": self.noun, "cards": self._cards, "passages": list(self._passages), "tags": tags}
 
 
-def _excerpt(passage: str, marks: Sequence[Mark]) -> tuple[str, list[Mark]]:
+def _excerpt(passage: str, marks: Sequence[Mark], length: int) -> tuple[str, list[Mark]]:
     """The part of a long passage around the first mark. It starts at a round place, so cards share it."""
-    third = _LONGEST_PASSAGE // 3
+    third = length // 3
     start = max(0, (marks[0].start if marks else 0) // third - 1) * third
-    end = start + _LONGEST_PASSAGE
+    end = start + length
     before, after = "[…] " if start else "", " […]" if end < len(passage) else ""
     shift = len(before) - start
-    kept = [Mark(a + shift, b + shift, side) for a, b, side in marks if start <= a and b <= end]
+    kept = [Mark(a + shift, b + shift, side, hint) for a, b, side, hint in marks if start <= a and b <= end]
     return before + passage[start:end] + after, kept

@@ -1,21 +1,24 @@
-"""The page of a Result, and that of a comparison."""
+"""The page of a Result and that of a comparison, and how any page is written."""
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from qaeval.display.blocks import percent
 from qaeval.errors import InputError
+from qaeval.extraction.result import ExtractionResult
 from qaeval.metrics.naming import metric_label
 from qaeval.readers.names import canonical
-from qaeval.reports.charts import Bar, DotRow, Dots, Estimate
+from qaeval.reports.charts import MOST_SLICES, Bar, DotRow, Dots, Estimate
+from qaeval.reports.explorer import column_label
 from qaeval.reports.files import replacing
 from qaeval.reports.pages import render
-from qaeval.reports.questions import column_label, disagreement_explorer, question_explorer
+from qaeval.reports.questions import disagreement_explorer, question_explorer
 from qaeval.reports.slices import system_slices
 from qaeval.reports.standings import ERROR_HINTS, standings
 from qaeval.reports.summary import audit_facts, counts_line, found_errors, method_facts
 from qaeval.runtime import collection_paused
+from qaeval.scoring.mismatches import ANY_MISMATCH, MISMATCH_BY_KIND
 from qaeval.scoring.misses import KINDS
 from qaeval.scoring.result import Result
 from qaeval.scoring.slices import question_column
@@ -23,19 +26,28 @@ from qaeval.scoring.slices import question_column
 if TYPE_CHECKING:
     from qaeval.analysis.leaderboard import Leaderboard
 
-_MOST_SLICES = 60
 _MOST_SERIES = 5
 
 
 def write_html(
-    report: "Result | Leaderboard", path: str | os.PathLike[str], *, title: str = "", by: Sequence[str] = ()
+    report: "Result | ExtractionResult | Leaderboard",
+    path: str | os.PathLike[str],
+    *,
+    title: str = "",
+    by: Sequence[str] = (),
 ) -> None:
-    """Write one page that works offline. It holds the questions, the references and the predictions."""
+    """Write one page that works offline. It holds the gold's texts and answers, and the predictions."""
     by = [by] if isinstance(by, str) else by
     with collection_paused():
-        page = (
-            score_page(report, title, by) if isinstance(report, Result) else _compare_page(report, title, by)
-        )
+        if isinstance(report, Result):
+            page = score_page(report, title, by)
+        elif isinstance(report, ExtractionResult):
+            # Only this page needs NumPy.
+            from qaeval.reports.extraction_page import extraction_page
+
+            page = extraction_page(report, title, by)
+        else:
+            page = _compare_page(report, title, by)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")
 
@@ -76,6 +88,7 @@ def score_page(result: Result, title: str, by: Sequence[str] = (), home: str = "
             for metric, value in figures.items()
         ],
         errors=errors,
+        mismatches=_mismatch_chart(data) if ANY_MISMATCH in data else None,
         charts=charts,
         explorer=question_explorer(result, columns),
         audit=audit_facts(result.audit()._asdict()),
@@ -84,9 +97,21 @@ def score_page(result: Result, title: str, by: Sequence[str] = (), home: str = "
     )
 
 
+def _mismatch_chart(data: Mapping[str, Any]) -> Dots:
+    rows = [
+        DotRow(
+            kind.capitalize(),
+            round(data[metric] * data["count"]),
+            [Estimate("", data[metric], data["intervals"][metric])],
+        )
+        for kind, metric in {"any kind": ANY_MISMATCH, **MISMATCH_BY_KIND}.items()
+    ]
+    return Dots("Mismatch", rows)
+
+
 def _compare_page(board: "Leaderboard", title: str, by: Sequence[str]) -> str:
     if not hasattr(board, "systems") or "" not in board.sets:
-        raise InputError("A page is made of what evaluate or compare returns.")
+        raise InputError("A page is made of what evaluate, evaluate_extraction or compare returns.")
     leaders = {system.name: system.results[""] for system in board.systems[:_MOST_SERIES]}
     columns = _slice_columns(board.sets[""], by)
     return render(
@@ -107,7 +132,7 @@ def _slice_columns(result: Result, by: Sequence[str]) -> list[str]:
 def _slice_charts(results: Mapping[str, Result], columns: Sequence[str], metric: str) -> list[Dots]:
     charts = []
     for column in columns:
-        slices = system_slices(results, column, metric, _MOST_SLICES)
+        slices = system_slices(results, column, metric, MOST_SLICES)
         rows = [
             DotRow(
                 name,
@@ -122,5 +147,5 @@ def _slice_charts(results: Mapping[str, Result], columns: Sequence[str], metric:
         is_cut = sum(row.size for row in rows) < next(iter(results.values())).count
         # A single slice says nothing, as where no question has an English question word.
         if len(rows) > 1:
-            charts.append(Dots(column_label(column), rows, f"The {_MOST_SLICES} largest." if is_cut else ""))
+            charts.append(Dots(column_label(column), rows, f"The {MOST_SLICES} largest." if is_cut else ""))
     return charts

@@ -22,6 +22,7 @@ from qaeval.reports.pages import render
 from qaeval.reports.rows import to_json
 from qaeval.reports.standings import standings
 from qaeval.runtime import collection_paused
+from qaeval.scoring.mismatches import direction
 from qaeval.scoring.slices import TEXT_COLUMNS
 
 _INDEX, _DATA, _EXPLORER = "index.html", "leaderboard.json", "explorer"
@@ -128,7 +129,7 @@ def _index_values(contest: Contest) -> dict[str, Any]:
         "title": title,
         "agreement": agreement,
         "bar": bar,
-        "progress": timeline(dated, bar),
+        "progress": timeline(dated, bar, direction(board.metric)),
     }
 
 

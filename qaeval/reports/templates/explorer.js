@@ -22,8 +22,10 @@ function drawPassage(text, marks) {
   cuts.sort((a, b) => a - b);
   const pieces = cuts.slice(1).map((end, index) => {
     const piece = points.slice(cuts[index], end).join("");
-    const sides = marks.filter((mark) => mark[0] < end && end <= mark[1]).map((mark) => mark[2]);
-    return sides.length ? element("mark", [...new Set(sides)].join(" "), piece) : piece;
+    const over = marks.filter((mark) => mark[0] < end && end <= mark[1]);
+    const [sides, hints] = [2, 3].map((field) => [...new Set(over.map((mark) => mark[field]))]);
+    if (!over.length) return piece;
+    return Object.assign(element("mark", sides.join(" "), piece), { title: hints.join("\n").trim() });
   });
   return Object.assign(element("p", "passage", ...pieces), { dir: "auto" });
 }
@@ -43,7 +45,7 @@ function explore(root) {
   let page = 0;
 
   function drawCard({ id, title, lines, tags, passage, marks }) {
-    const outcome = tags.length ? [element("span", "pill", data.tags[0][tags[0]])] : [];
+    const outcome = [tags[0] ?? []].flat().map((value) => element("span", "pill", data.tags[0][value]));
     const body = element("div", "",
       element("p", "about", ...outcome, id === title ? "" : id),
       Object.assign(element("h3", "", title), { dir: "auto" }),
@@ -56,7 +58,8 @@ function explore(root) {
     const pages = Math.ceil(found.length / PAGE_SIZE);
     list.replaceChildren(...found.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(drawCard));
     for (const passage of list.querySelectorAll(".passage")) {
-      const mark = passage.querySelector("mark.reference") ?? passage.querySelector("mark");
+      const mark = passage.querySelector("mark.reference, mark.near, mark.missed, mark.extra")
+        ?? passage.querySelector("mark");
       const line = parseFloat(getComputedStyle(passage).lineHeight);
       if (mark) passage.scrollTop = line * (Math.floor(mark.offsetTop / line) - 3);
     }
@@ -78,7 +81,7 @@ function explore(root) {
     const inPassage = passages.map((text) => text.includes(query));
     const wanted = filters.filter((filter) => filter.value).map((filter) => [+filter.dataset.filter, +filter.value]);
     const rank = +order.value;
-    found = cards.filter((card) => wanted.every(([index, value]) => card.tags[index] === value)
+    found = cards.filter((card) => wanted.every(([index, value]) => [card.tags[index]].flat().includes(value))
       && (inPassage[card.passage] || searchable(card).includes(query)));
     found.sort((a, b) => a.ranks[rank] - b.ranks[rank]);
     page = 0;
