@@ -187,3 +187,16 @@ def test_a_stopped_run_leaves_no_output_and_no_worker(name, write, tmp_path):
         assert run.communicate(timeout=60)[0] == b""
     assert run.returncode == {"SIGINT": 130, "SIGTERM": 143, "SIGKILL": -9}[name]
     assert list(tmp_path.glob("*.jsonl")) == [table]
+
+
+def test_compare_shows_each_systems_losses_and_notes(cli, write):
+    gold = write("gold.json", {"a": "red oak", "b": "elm"})
+    systems = write("x.json", {"a": "oak", "b": "elm", "c": "ash"}), write("y.json", ["red oak", "fir"])
+    board = cli("compare", gold, *systems, "--format", "json").json
+    assert [system["errors"]["unrelated"]["f1_lost"] for system in board["systems"]] == [0, 0.5]
+    assert [note[:3] for note in board["notes"][-2:]] == ["x: ", "y: "]
+    assert "Too short" in cli("compare", gold, *systems).out
+    assert (
+        cli("compare", gold, *systems, "--profile", "nq-open", "--format", "json").json["metric"]
+        == "exact_match"
+    )

@@ -199,4 +199,4 @@ def test_xquads_macro_average(build, tmp_path):
     ]
     data = build().json
     assert 100 * data["systems"][0]["f1"] == pytest.approx(sum(official) / 3)
-    assert data["clusters"] == {"unit": "article", "count": 48}
+    assert data["clusters"] == {"unit": "article, joined across sets by id", "count": 48}

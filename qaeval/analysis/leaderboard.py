@@ -11,6 +11,7 @@ from qaeval.display.markdown import to_markdown
 from qaeval.display.terminal import to_text
 from qaeval.errors import InputError, listed, quoted
 from qaeval.scoring.clusters import Clusters
+from qaeval.scoring.mismatches import direction
 from qaeval.scoring.result import Result
 
 LEVEL = 0.05
@@ -30,6 +31,14 @@ class System(NamedTuple):
     @property
     def missing(self) -> int:
         return sum(sum(result.is_missing) for result in self.results.values())
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [note for result in self.results.values() for note in result.notes]
+        # With several gold sets, one file may serve all, and each set finds the others' ids unknown.
+        if "" in self.results and (unknown := self.results[""].unknown):
+            notes.append(f"Ignored: {counted(unknown, 'prediction')} for unknown ids.")
+        return list(dict.fromkeys(notes))
 
     def to_dict(self) -> dict[str, Any]:
         data = {
@@ -51,7 +60,7 @@ class System(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """`difference` is a's score minus b's, and `wins` counts the questions where a scores higher."""
+    """`difference` is a's score minus b's, and `wins` counts the questions where a scores better."""
 
     a: str
     b: str
@@ -95,12 +104,19 @@ class Leaderboard:
     def notes(self) -> list[str]:
         """What a reader must know to take the figures rightly."""
         notes = []
+        if direction(self.metric) < 0:
+            notes.append(
+                "Lower is better, so a negative gap is a lead. "
+                "A system can lower this rate by not answering, so read it beside F1."
+            )
         if self.left_out:
             notes.append(f"Left out: {counted(self.left_out, 'question')} that not every system answered.")
         # Of the ways to flip signs, none and all always reach the observed gap.
         if self.pairs and len(self.pairs) * 2.0 ** (1 - self.clusters.size) >= LEVEL:
             units = counted(self.clusters.size, "question" if self.clusters.labels is None else "cluster")
             notes.append(f"With only {units}, no gap can be shown to be real, however large.")
+        for system in self.systems:
+            notes += [f"{system.name}: {note}" for note in system.notes]
         return notes
 
     def pair(self, a: str, b: str) -> Pair:
@@ -120,6 +136,7 @@ class Leaderboard:
             "profile": ", ".join(dict.fromkeys(result.profile for result in self.sets.values())),
             "signature": self.signature,
             "metric": self.metric,
+            "lower_is_better": direction(self.metric) < 0,
             "count": self.count,
             "left_out": self.left_out,
             "clusters": {"unit": self.clusters.unit, "count": self.clusters.size},

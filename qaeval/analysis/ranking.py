@@ -11,8 +11,10 @@ from qaeval.analysis.leaderboard import LEVEL, Leaderboard, Pair, System
 from qaeval.analysis.panel import Panel, pooled_clusters
 from qaeval.errors import InputError, quoted
 from qaeval.metrics.intervals import RESAMPLES, check_resampling
+from qaeval.metrics.naming import metric_named
 from qaeval.metrics.permutation import holm, paired_p_values
 from qaeval.readers.names import canonical
+from qaeval.scoring.mismatches import direction
 from qaeval.scoring.result import Result
 
 MOST_SYSTEMS = 100
@@ -39,7 +41,7 @@ def check_gold_column(result: Result, column: str) -> None:
 
 def rank(
     results: Mapping[str, Mapping[str, Result]],
-    metric: str,
+    asked_metric: str | None,
     cluster: str | None,
     resamples: int | None,
     seed: int,
@@ -47,8 +49,11 @@ def rank(
     """`results` holds each system's Result on each gold set, with their rows in step."""
     resamples = _enough_resamples(len(results), resamples)
     check_resampling(resamples, seed)
+    model = next(iter(next(iter(results.values())).values()))
+    defined = model.settings.benchmark.metrics
+    metric = metric_named(asked_metric or ("f1" if "f1" in defined else defined[0]))
     if cluster is not None:
-        check_gold_column(next(iter(next(iter(results.values())).values())), cluster)
+        check_gold_column(model, cluster)
     gold = [result.with_intervals(cluster=cluster) for result in next(iter(results.values())).values()]
     results = {
         name: {key: replace(result, sampling=gold[0].sampling) for key, result in sets.items()}
@@ -59,7 +64,7 @@ def rank(
         return fmean(result.mean(metric) for result in results[name].values())
 
     # Rounded, so that the order of a sum cannot part equal scores.
-    totals = {name: round(score(name), 12) for name in results}
+    totals = {name: direction(metric) * round(score(name), 12) for name in results}
     names = sorted(results, key=lambda name: (-totals[name], name))
     panel = Panel([list(results[name].values()) for name in names], pooled_clusters(gold))
     pairs = _pairs(panel, names, list(map(score, names)), metric, resamples, seed)
@@ -106,6 +111,7 @@ def _pairs(
     pairs = []
     for (a, b), p_value, p_adjusted in tests:
         gap, won, lost = scores[a] - scores[b], wins[a][b], wins[b][a]
+        won, lost = (won, lost) if direction(metric) > 0 else (lost, won)
         interval = max(-1.0, gap - margins[a][b]), min(1.0, gap + margins[a][b])
         pairs.append(
             Pair(names[a], names[b], gap, interval, won, questions - won - lost, lost, p_value, p_adjusted)

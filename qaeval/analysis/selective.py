@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qaeval.analysis.confusion import Floats, share
+from qaeval.analysis.confusion import Floats
 from qaeval.analysis.cross_validation import Flags
 from qaeval.benchmarks.parts import own_abstentions, raw_scores
 from qaeval.errors import InputError, quoted
+from qaeval.metrics.ratios import share
 from qaeval.metrics.sweep import ROUNDING, first_best, sweep
 from qaeval.scoring.result import Result
 from qaeval.scoring.row_columns import MISSING, NO_ANSWER_SCORE

@@ -13,7 +13,6 @@ from qaeval.analysis.ranking import check_system_count, rank
 from qaeval.api.evaluator import Evaluator
 from qaeval.api.options import Options
 from qaeval.errors import InputError, listed
-from qaeval.metrics.naming import metric_named
 from qaeval.readers.gather import PASSAGE_KEY
 from qaeval.readers.names import distinct_names
 from qaeval.readers.sources import stem_and_suffix
@@ -27,7 +26,7 @@ def compare(
     systems: Mapping[str, Any] | Iterable[str | os.PathLike[str]],
     *,
     references: Any = None,
-    metric: str = "f1",
+    metric: str | None = None,
     cluster: str | None = None,
     shared: bool = False,
     resamples: int | None = None,
@@ -51,7 +50,7 @@ def compare(
             signature = referee.signature(results.values())
         results, left_out = paired(results, shared)
         entries = {name: {"": result} for name, result in results.items()}
-        board = rank(entries, metric_named(metric), cluster, resamples, seed)
+        board = rank(entries, metric, cluster, resamples, seed)
     return replace(board, signature=signature, left_out=left_out)
 
 
@@ -98,7 +97,9 @@ def _named(systems: Any) -> dict[str, Any]:
             raise InputError('Give the systems by name, as in {"bert": result_a, "xlnet": result_b}.')
         names = _file_names(given)
     if len(names) < 2:
-        raise InputError(f"A comparison needs at least two systems, and has {len(names)}.")
+        raise InputError(
+            f"A comparison needs at least two systems, and has {len(names)}. Name each one's file."
+        )
     check_system_count(len(names))
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"Two systems are named {listed(repeated)}. Rename one.")

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, cast
 from qaeval.api.options import Options, split_options
 from qaeval.api.resolving import resolve
 from qaeval.errors import InputError, listed, quoted
-from qaeval.metrics.naming import metric_named
 from qaeval.readers.names import canonical
 
 MANIFEST = "leaderboard.toml"
@@ -54,7 +53,7 @@ class Manifest(NamedTuple):
     credits: Mapping[str, Credit]
     title: str = "Leaderboard"
     description: str = ""
-    metric: str = "f1"
+    metric: str | None = None
     cluster: str | None = None
     seed: int = 0
     explorer: bool = False
@@ -93,7 +92,6 @@ def _manifest(folder: Path, document: dict[str, Any]) -> Manifest:
         gold[name] = GoldSet(folder / entry["file"], _options(folder, given | entry))
     credits = {stem: _credit(stem, entry) for stem, entry in given.get("submissions", {}).items()}
     board = {key: given[key] for key in _BOARD if key in given}
-    board["metric"] = metric_named(given.get("metric", "f1"))
     return Manifest(_options(folder, given), gold, credits, **board)
 
 

@@ -6,9 +6,8 @@ from qaeval.api.comparing import compare
 from qaeval.cli.options import add_evaluation_arguments, evaluation_options
 from qaeval.cli.output import add_output_arguments, note, show
 from qaeval.cli.statistics import add_statistics_arguments, kept_columns
-from qaeval.errors import InputError
 from qaeval.reports.files import check_outputs
-from qaeval.reports.slices import slice_grid, system_slices
+from qaeval.reports.slices import loss_grid, slice_grid, system_slices
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     output.add_argument("--html", metavar="FILE", help="write a report that shows where systems disagree")
     statistics = add_statistics_arguments(parser)
-    statistics.add_argument("--metric", default="f1", metavar="NAME", help="what to rank by (default: f1)")
+    statistics.add_argument(
+        "--metric", metavar="NAME", help="what to rank by (default: f1; NQ-open has none, so exact_match)"
+    )
     statistics.add_argument(
         "--shared", action="store_true", help="keep only the questions that every system answered"
     )
@@ -31,8 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     inputs = [arguments.gold, *arguments.predictions]
-    if inputs.count("-") > 1:
-        raise InputError("Only one input can come from standard input. Save the others as files.")
     check_outputs([arguments.out_file, arguments.html], inputs)
     board = compare(
         arguments.predictions,
@@ -53,13 +52,14 @@ def run(arguments: argparse.Namespace) -> int:
         write_html(board, arguments.html, by=arguments.by)
     *tables, method = board.blocks()
     data = board.to_dict() | ({"by": slices} if slices else {})
-    show(arguments, data, lambda: [*tables, *map(slice_grid, slices, slices.values()), method])
+    errors = {name: result.errors() for name, result in results.items()}
+    for system in data["systems"]:
+        system["errors"] = errors[system["name"]]
+    grids = [loss_grid(errors), *map(slice_grid, slices, slices.values())]
+    show(arguments, data, lambda: [*tables, *grids, method])
     if len({bytes(result.is_missing) for result in results.values()}) > 1:
         note(
             "The systems answered different questions, and a missing answer scores 0. "
             "To compare only those that all answered, add --shared."
         )
-    for name, result in results.items():
-        for message in result.notes:
-            note(f"{name}: {message}")
     return 0

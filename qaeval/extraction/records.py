@@ -152,6 +152,11 @@ class Records(Scheme):
                 lenient[field] = tally(math.fsum([self._texts.compare(*pair)[F1] for pair in texts]), *sizes)
         return {"strict": strict, "lenient": lenient}
 
+    def unequal_fields(self, ours: Record, theirs: Record) -> list[str]:
+        """The scored fields in which two records differ, once normalized."""
+        values = zip(self.fields, self._values(ours), self._values(theirs), strict=True)
+        return [field for field, our, their in values if our != their]
+
     def shown(self, item: Record, text: str | None) -> Any:
         return {field: item[field] for field in self.fields if item.get(field)} or item
 

@@ -1,6 +1,7 @@
 """Fills the explorer with one system's questions, or with those on which systems disagree."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, compress
 
 from qaeval.display.blocks import percent
 from qaeval.metrics.naming import metric_label
@@ -10,10 +11,11 @@ from qaeval.readers import cells
 from qaeval.readers.names import distinct_names, question_column
 from qaeval.readers.table import Absent
 from qaeval.reports.colouring import Colourer, written
-from qaeval.reports.explorer import DIVIDER, MOST_ROWS, Explorer, Line, Mark, Run
+from qaeval.reports.explorer import DIVIDER, Explorer, Line, Mark, Run, column_label
 from qaeval.reports.summary import slice_name
 from qaeval.scoring.audit import located_answers
 from qaeval.scoring.explanation import score_question
+from qaeval.scoring.mismatches import ANY_MISMATCH, MISMATCH_BY_KIND, direction
 from qaeval.scoring.misses import CORRECT, KINDS, error_kinds
 from qaeval.scoring.result import Result
 from qaeval.scoring.slices import built_in
@@ -36,12 +38,18 @@ class _Cards:
         self._passages = list(located_answers(gold.table)) or [("", [])] * gold.count
         self._answers = {name: list(result.column("prediction")) for name, result in results.items()}
         self.kinds = {name: error_kinds(result) for name, result in results.items()}
-        self._tags = [[slice_name(_cell(key)) for key in gold.column(name)] for name in slices]
+        self._tags: list[Sequence[str | list[str]]] = [
+            [slice_name(_cell(key)) for key in gold.column(name)] for name in slices
+        ]
         derived = [built_in(name, columns) for name in slices]
-        labels = distinct_names(["Outcome", *map(column_label, slices)])[1:]
-        self.filters = {
-            label: each.order if each else () for label, each in zip(labels, derived, strict=True)
-        }
+        labels, orders = list(map(column_label, slices)), [each.order if each else () for each in derived]
+        self._flags = {name: _mismatches(result) for name, result in results.items()}
+        if ANY_MISMATCH in gold.scores:
+            found = ([*dict.fromkeys(chain(*row))] for row in zip(*self._flags.values(), strict=True))
+            self._tags.append([["any kind", *kinds] if kinds else ["none"] for kinds in found])
+            labels.append("Critical mismatch")
+            orders.append(["any kind", *MISMATCH_BY_KIND, "none"])
+        self.filters = dict(zip(distinct_names(["Outcome", *labels])[1:], orders, strict=True))
 
     def add(self, explorer: Explorer, row: int, outcome: str, ranks: Sequence[float]) -> None:
         references = list(dict.fromkeys(self._scorer.select(self._references[row])))
@@ -53,6 +61,7 @@ class _Cards:
             closest.append((answer, reference := self._closest(answer, references)))
             note = f"{self._label} {percent(result.scores[self._metric][row])}"
             note += f" · {_OUTCOMES[kind]}" if len(self._results) > 1 else ""
+            note += f" · Mismatch: {', '.join(flags)}" if (flags := self._flags[name][row]) else ""
             lines.append(Line(name, self._colourer.runs(answer, reference, "extra"), note))
         passage, located = self._passages[row]
         explorer.add(
@@ -84,16 +93,20 @@ class _Cards:
         )
 
 
+def _mismatches(result: Result) -> list[list[str]]:
+    """Each question's kinds of critical mismatch."""
+    if ANY_MISMATCH not in result.scores:
+        return [[]] * result.count
+    columns = [result.scores[metric] for metric in MISMATCH_BY_KIND.values()]
+    return [list(compress(MISMATCH_BY_KIND, flags)) for flags in zip(*columns, strict=True)]
+
+
 def _cell(cell: object) -> object:
     return None if cell is Absent or cells.is_null(cell) else cell
 
 
 def _text(cell: object) -> str:
     return "" if _cell(cell) is None else written(str(cell))
-
-
-def column_label(name: str) -> str:
-    return name[:1].upper() + name[1:].replace("_", " ")
 
 
 def _marks(passage: str, offsets: Mapping[str, int], closest: Sequence[tuple[Answer, Answer]]) -> list[Mark]:
@@ -113,33 +126,27 @@ def _marks(passage: str, offsets: Mapping[str, int], closest: Sequence[tuple[Ans
     return marks + [Mark(at, at + len(span), "prediction") for span in spans if (at := find(span, near)) >= 0]
 
 
-def _within_cap(explorer: Explorer, rows: Sequence[int], ranks: Sequence[float], which: str) -> Sequence[int]:
-    if len(rows) <= MOST_ROWS:
-        return rows
-    explorer.notes.append(f"Of {len(rows):,} questions, the explorer holds the {MOST_ROWS:,} {which}.")
-    return sorted(sorted(rows, key=ranks.__getitem__)[:MOST_ROWS])
-
-
 def question_explorer(result: Result, slices: Sequence[str]) -> Explorer:
     cards, f1 = _Cards({"Prediction": result}, "f1", slices), result.scores["f1"]
     orders = ["Lowest F1 first", "Highest F1 first", "As in the gold"]
     explorer = Explorer({"Outcome": list(_OUTCOMES.values()), **cards.filters}, orders)
-    for row in _within_cap(explorer, range(result.count), f1, "with the lowest F1"):
+    for row in explorer.within_cap(range(result.count), f1, "with the lowest F1"):
         cards.add(explorer, row, _OUTCOMES[cards.kinds["Prediction"][row]], [f1[row], -f1[row], row])
     return explorer
 
 
 def disagreement_explorer(results: Mapping[str, Result], metric: str, slices: Sequence[str]) -> Explorer:
     cards, names = _Cards(results, metric, slices), list(results)
-    columns = ([round(score, 12) for score in result.scores[metric]] for result in results.values())
+    columns = (
+        [direction(metric) * round(score, 12) for score in result.scores[metric]]
+        for result in results.values()
+    )
     scores = list(zip(*columns, strict=True))
     gaps = [min(row) - max(row) for row in scores]
     leaders = [f"{name} is ahead" for name in names]
     orders = ["Widest gap first", "Narrowest gap first", "As in the gold"]
     explorer = Explorer({"Outcome": leaders, **cards.filters}, orders)
-    for row in _within_cap(
-        explorer, [row for row, gap in enumerate(gaps) if gap], gaps, "with the widest gap"
-    ):
+    for row in explorer.within_cap([row for row, gap in enumerate(gaps) if gap], gaps, "with the widest gap"):
         best = max(scores[row])
         outcome = leaders[scores[row].index(best)] if scores[row].count(best) == 1 else "The lead is shared"
         cards.add(explorer, row, outcome, [gaps[row], -gaps[row], row])

@@ -5,7 +5,9 @@ from typing import Any
 
 from qaeval.analysis.ranking import check_gold_column
 from qaeval.display.blocks import Grid, percent
+from qaeval.metrics.naming import metric_label
 from qaeval.reports.summary import named_groups
+from qaeval.scoring.misses import KINDS
 from qaeval.scoring.result import Result
 
 Slices = dict[str, dict[str, Any]]
@@ -35,3 +37,10 @@ def slice_grid(column: str, slices: Slices) -> Grid:
         for name, group in slices.items()
     ]
     return Grid([column, "Questions", *next(iter(slices.values()))["systems"]], rows)
+
+
+def loss_grid(errors: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> Grid:
+    """The points of F1 that each system loses to each kind of miss."""
+    kinds = [kind for kind in KINDS if any(lost[kind]["count"] for lost in errors.values())]
+    rows = [[name, *(percent(lost[kind]["f1_lost"]) for kind in kinds)] for name, lost in errors.items()]
+    return Grid(["F1 lost", *map(metric_label, kinds)], rows)

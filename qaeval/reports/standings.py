@@ -54,4 +54,4 @@ def _verdict(board: "Leaderboard") -> str:
     if not tied:
         return f"{first.name} leads with {score}, ahead of {others[0].name} by more than chance explains."
     rivals = " or ".join(tied) if len(tied) < 3 else counted(len(tied), "other system")
-    return f"{first.name} has the top score, {score}, but the test cannot tell it from {rivals}."
+    return f"{first.name} has the best score, {score}, but the test cannot tell it from {rivals}."

@@ -32,6 +32,11 @@ _VALUE_PARTS = lazy_pattern(rf"\.?\d(?:[^\w\s]*+\d)*+|[{_SIGNS}]=?")
 _DECIMAL_ZEROS = lazy_pattern(r"(?<=\d)\.0++(?!\d)|(\.\d*?[1-9])0++(?!\d)")
 
 
+def direction(metric: str) -> int:
+    """1 if a higher score is better, and -1 if a lower one is."""
+    return -1 if metric in MISMATCHES else 1
+
+
 def with_mismatches(result: "Result", declined: Sequence[bool] | None) -> Mapping[str, Sequence[float]]:
     """The result's scores, and flags of 0 or 1 that are worked out when one is first read."""
     flags = cache(lambda: _flags(result, declined))
