@@ -57,3 +57,9 @@ def collection_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def leave_to_exit(value: object) -> None:
+    """Do not free this object by object: in a cycle it waits for the collector, or for the process to end."""
+    cycle = [value]
+    cycle.append(cycle)

@@ -13,6 +13,7 @@ from qaeval.readers.sources import stem_and_suffix
 from qaeval.reports.files import check_outputs
 from qaeval.reports.rows import check_format, write_rows
 from qaeval.reports.summary import summary_blocks, summary_data
+from qaeval.runtime import leave_to_exit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
         resamples=arguments.resamples,
         seed=arguments.seed,
     )
+    leave_to_exit(result)
 
     # Whatever can still be refused comes before anything is written.
     official = result.official() if arguments.format == "official" else None
