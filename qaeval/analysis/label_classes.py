@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from qaeval.readers import cells
 from qaeval.readers.columns import in_arrow
 from qaeval.readers.table import Absent
 from qaeval.text import drop_invisible, fold_compatibility
+from qaeval.text.strays import OTHER, stray_name
 
 # The confusion matrix grows with its square.
 MOST_CLASSES = 2_000
@@ -37,14 +38,18 @@ _USUAL_PAIRS = (("1", "0"), ("1", "-1"), ("yes", "no"), ("y", "n"), ("positive",
 
 
 def spelling(cell: Any) -> str:
-    """A label without stray spaces, or a number in its shortest form. Empty where there is no label."""
+    """A label without stray spaces, or a whole number without its .0. Empty where there is no label."""
     if cells.is_list(cell):
         raise cells.BadCell("this is a list, where one label is expected. Give each row a single class.")
     text = "" if cell is Absent else cells.text(cell, "label")
     text = " ".join(text.strip("\0").split())
     if not (number := _NUMBER.fullmatch(text)):
         return text
-    digits = f"{number[2]}.{(number[3] or number[4] or '').rstrip('0')}".removesuffix(".")
+    # Other zeros may belong to a code, in which 296.20 is not 296.2, nor 250.00 250.0.
+    decimals = number[3] or number[4] or "0"
+    if decimals == "0" or number[2] == "0" or (len(number[2]) == 1 and not decimals.strip("0")):
+        decimals = decimals.rstrip("0")
+    digits = f"{number[2]}.{decimals}".removesuffix(".")
     return "-" + digits if number[1] == "-" and digits != "0" else digits
 
 
@@ -101,7 +106,13 @@ def read_classes(sides: Sequence[Side]) -> Classes:
     read = list(map(_spellings, sides))
     variants: dict[str, Counter[str]] = {}
     key_of = {text: class_key(text) for spellings, _, _ in read for text in spellings}
+    used = {key_of[text] for spellings, _, sizes in read for text in compress(spellings, sizes)}
+    if len(used - {""}) > MOST_CLASSES:
+        raise _too_many(sides[-1])
+    in_gold = {key_of[text] for text in read[0][0]}
+    key_of[OTHER] = OTHER
     for spellings, _, sizes in read:
+        spellings[:] = [text if key_of[text] in in_gold else stray_name(text) for text in spellings]
         ours: dict[str, Counter[str]] = defaultdict(Counter)
         for text, size in zip(spellings, sizes, strict=True):
             if key_of[text] and size:
@@ -109,8 +120,6 @@ def read_classes(sides: Sequence[Side]) -> Classes:
         for key, counted in ours.items():
             # Only the first side to use a class has a say in its name.
             variants[key] = Counter(dict.fromkeys(counted, 0) | variants[key]) if key in variants else counted
-    if len(variants) > MOST_CLASSES:
-        raise _too_many(sides[-1])
     keys = sorted(variants, key=lambda key: (0, float(key), key) if is_number(key) else (1, 0, key))
     numbers = dict(zip(keys, count()))
     codes = [
@@ -169,6 +178,9 @@ def _distinct(column: Any) -> tuple[Sequence[Any], Codes]:
             return _distinct_by_bytes(column)
     places: dict[Any, int] = defaultdict(count().__next__)
     rows = np.fromiter(map(places.__getitem__, column), np.intp, len(column))
+    if cells.SpelledFloat in map(type, places):
+        # As floats, 1.1 and 1.10 are equal.
+        return _distinct([str(cell) if type(cell) is cells.SpelledFloat else cell for cell in column])
     return list(places), rows
 
 

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from qaeval.errors import InputError, option
 from qaeval.readers import cells, names
+from qaeval.readers.choosing import DOCUMENT_ID, find_column, find_ids, refuse_kept_gold
 from qaeval.readers.columns import in_arrow, is_instance
 from qaeval.readers.gather import column_at, gather, short_columns
 from qaeval.readers.names import ID, NO_ANSWER_SCORE, PREDICTION, REFERENCES, Role
 from qaeval.readers.sources import WHOLE, Part, open_source
 from qaeval.readers.table import BARE, Column, LazyColumns, Source, Table
 from qaeval.readers.values import convert, read_ids, read_numbers
-from qaeval.scoring.inputs import Reading, id_paths
 from qaeval.scoring.joining import join
 
 LABEL = Role("label", "label_column", ("label", "labels", "true_label", "gold_label", "y_true", "actual"))
@@ -26,6 +26,8 @@ SCORE = Role(
 )
 # What a gold column may also be called, where nothing has a label's own name.
 _GOLD = LABEL._replace(names=(*REFERENCES.names, "target", "truth", "class"))
+# A classifier's own output often calls its prediction `label`.
+_OWN_LABEL = PREDICTED._replace(names=("label", "labels"))
 
 
 class Side(NamedTuple):
@@ -70,7 +72,11 @@ class LabelReading(NamedTuple):
 
 def open_labels(data: Any, name: str, given: Sequence[Any] = (), part: Part = WHOLE) -> Source:
     """Open an input. `given` are column names of the user's, which help to find its header."""
-    known = {each for role in (ID, LABEL, _GOLD, PREDICTED, SCORE, NO_ANSWER_SCORE) for each in role.names}
+    known = {
+        each
+        for role in (ID, DOCUMENT_ID, LABEL, _GOLD, PREDICTED, SCORE, NO_ANSWER_SCORE)
+        for each in role.names
+    }
     for column in filter(None, given):
         known.update(map(names.canonical, column if isinstance(column, list | tuple) else [column]))
     return open_source(data, name, known, part)
@@ -82,7 +88,7 @@ def _open(data: Any, name: str, reading: LabelReading, part: Part = WHOLE) -> So
     source = open_labels(data, name, reading.columns, part)
     if not is_instance(data, "pandas", "DataFrame"):
         return source
-    ids = id_paths(source, None, Reading(id_column=reading.id_column))
+    ids = [*_id_paths(source, reading, ID), *names.candidates(source.columns, DOCUMENT_ID)]
 
     def load(column: str) -> Any:
         values = _array(data[column]) if column in data.columns and column not in ids else None
@@ -115,29 +121,33 @@ def read_pair(table: Any, references: Any, others: Any, role: Role, reading: Lab
         paths = [_path(source, reading.label_column, LABEL, _GOLD), _path(source, reading.other_column, role)]
         if paths[0] == paths[1]:
             raise InputError(f"{source.name}: the labels and the {keyword} are one column. Name two.")
-        gold, other = _sides(source, paths, reading, [])
+        gold, other = _sides(source, paths, _id_paths(source, reading, ID), [])
         return Pair(gold, other, None)
 
     first, second = _open(references, "references", reading, reading.part), _open(others, keyword, reading)
-    # A classifier's own output often calls its prediction `label`.
-    fallbacks = [LABEL] if role is PREDICTED else []
+    fallbacks = [_OWN_LABEL] if role is PREDICTED else []
     paths = [
         _path(first, reading.label_column, LABEL, _GOLD),
         _path(second, reading.other_column, role, *fallbacks),
     ]
-    (gold,) = _sides(first, paths[:1], reading, short_columns(first))
-    (other,) = _sides(second, paths[1:], reading, short_columns(second))
+    ours, theirs = (_id_paths(source, reading, ID, DOCUMENT_ID) for source in (first, second))
+    (gold,) = _sides(first, paths[:1], ours, short_columns(first))
+    (other,) = _sides(second, paths[1:], theirs, short_columns(second))
     rows = join(_without(gold.table, paths[0]), gold.ids, _without(other.table, paths[1]), other.ids)
+    if not reading.other_column and names.candidates(paths[1:], _OWN_LABEL):
+        unread = [name for name in second.columns if name not in (paths[1], *theirs)]
+        pairs = ((place, row) for place, row in enumerate(rows or range(gold.table.size)) if row is not None)
+        is_copy = bool(unread) and all(
+            str(gold.column[place]) == str(other.column[row]) for place, row in pairs
+        )
+        refuse_kept_gold(second.name, unread, first.columns, is_copy=is_copy)
     return Pair(gold, other, None if rows is None else np.array([-1 if row is None else row for row in rows]))
 
 
-def find_column(source: Source, given: str | None, *roles: Role) -> str | None:
-    """The named column, or that of the first role to have one. A role's first name beats its others."""
-    for role in roles:
-        for names_tried in (role.names[:1], role.names):
-            if found := names.find(source.name, source.columns, role._replace(names=names_tried), given):
-                return found[0]
-    return None
+def _id_paths(source: Source, reading: LabelReading, *roles: Role) -> list[str]:
+    return find_ids(
+        source.name, source.columns, None if BARE in source.columns else reading.id_column, *roles
+    )
 
 
 def _path(source: Source, given: str | None, *roles: Role) -> str:
@@ -145,13 +155,14 @@ def _path(source: Source, given: str | None, *roles: Role) -> str:
         raise InputError(f"{source.name} has no rows, so there is nothing to score.")
     if BARE in source.columns:
         return BARE
-    if (path := find_column(source, given, *roles)) is None:
+    if (path := find_column(source.name, source.columns, given, *roles)) is None:
         raise names.not_found(source.name, source.columns, roles[0])
     return path
 
 
-def _sides(source: Source, paths: Sequence[str], reading: LabelReading, kept: Sequence[str]) -> list[Side]:
-    id_columns = id_paths(source, None, Reading(id_column=reading.id_column))
+def _sides(
+    source: Source, paths: Sequence[str], id_columns: Sequence[str], kept: Sequence[str]
+) -> list[Side]:
     table = gather(source, [*id_columns, *paths, *kept])
     ids = read_ids(table, id_columns)
     return [Side(table, ids, column_at(table, path)) for path in paths]
@@ -195,7 +206,7 @@ def read_scores(side: Side) -> NDArray[np.float64]:
 def read_confidences(data: Any, reading: LabelReading) -> Source:
     """Scores that come apart from the predictions, as bare values with any ids."""
     source = _open(data, "confidences", reading)
-    (side,) = _sides(source, [_path(source, reading.other_column, SCORE)], reading, [])
+    (side,) = _sides(source, [_path(source, reading.other_column, SCORE)], _id_paths(source, reading, ID), [])
     columns = {BARE: read_scores(side).tolist()}
     return Source(
         Table(source.name, columns if side.ids is None else {"id": side.ids, **columns}, side.table.size)

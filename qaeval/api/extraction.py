@@ -8,14 +8,15 @@ from qaeval.api.options import Options, split_options
 from qaeval.api.resolving import ProfileLike, resolve
 from qaeval.api.synonyms import with_synonyms
 from qaeval.errors import InputError, listed, option
-from qaeval.extraction.documents import open_documents, read_documents
-from qaeval.extraction.kinds import KINDS, OFFICIAL, kind_of
+from qaeval.extraction.documents import Expected, open_documents, read_documents
+from qaeval.extraction.kinds import KINDS, OFFICIAL, field_names, kind_of
 from qaeval.extraction.result import ExtractionResult
 from qaeval.extraction.run import run
 from qaeval.extraction.scheme import Kind, Rules, Scheme
 from qaeval.metrics.overlap import Overlap
 from qaeval.profiles.profile import Profile, check_choice
 from qaeval.readers.layouts import Layout, first_match
+from qaeval.readers.names import canonical
 from qaeval.readers.table import Source
 from qaeval.runtime import collection_paused
 from qaeval.scoring.settings import Missing, Settings
@@ -63,18 +64,24 @@ def evaluate_extraction(
     if kind is not None:
         check_choice("kind", kind, Kind)
     reading, changes = split_options(cast(Options, options))
+    fields = [fields] if isinstance(fields, str) else list(fields)
+    named = {canonical(name) for name in [key, *fields] if name}
+    expected = Expected(kind or ("lists" if separator else None), named)
     with collection_paused():
         source = open_documents(references, reading, is_gold=True)
         owner = next((each for each in OFFICIAL.values() if _is_in(each.gold_layout, source)), None)
-        gold = read_documents(_laid_out(owner.gold_layout if owner else None, source), reading, is_gold=True)
+        source = _laid_out(owner.gold_layout if owner else None, source)
+        gold = read_documents(source, reading, expected, is_gold=True)
         source = open_documents(predictions, reading, is_gold=False)
         layouts = [each.prediction_layout for each in OFFICIAL.values() if each.prediction_layout]
-        predicted = read_documents(_laid_out(first_match(layouts, source), source), reading, is_gold=False)
+        source = _laid_out(first_match(layouts, source), source)
+        expected = expected._replace(fields=named | field_names(gold))
+        predicted = read_documents(source, reading, expected, is_gold=False)
 
         kind = kind or kind_of(gold, has_separator=bool(separator))
         scheme, settings, reason = _choose(kind, owner, options)
         settings = settings._replace(**{"missing": scheme.missing, **changes})
-        rules = Rules(settings, key, [fields] if isinstance(fields, str) else list(fields), separator)
+        rules = Rules(settings, key, fields, separator)
         _refuse_unused(kind, rules)
         return replace(run(scheme(rules), gold, predicted), reason=reason)
 

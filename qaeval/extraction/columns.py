@@ -2,34 +2,39 @@
 
 from collections.abc import Iterable
 
-from qaeval.readers.names import ID, PREDICTION, REFERENCES, Role, canonical
-
-DOCUMENT_IDS = ("note_id", "doc_id", "document_id", "report_id", "noteid", "docid")
-DOCUMENT_ID = Role("id", "id_column", (*ID.names, *DOCUMENT_IDS))
+from qaeval.readers.names import PREDICTION, REFERENCES, canonical
 
 ITEM_NAMES = tuple(
     "entities spans mentions ents annotations items records medications meds drugs extractions".split()
 )
 _REPLY_NAMES = ("reply", "response", "output", "completion", "generation", "model_output")
 GOLD_ITEMS = (REFERENCES, REFERENCES._replace(names=ITEM_NAMES))
+MODEL_ITEMS = (PREDICTION, PREDICTION._replace(names=_REPLY_NAMES))
 PREDICTED_ITEMS = (
-    PREDICTION,
-    PREDICTION._replace(names=_REPLY_NAMES),
+    *MODEL_ITEMS,
     PREDICTION._replace(names=ITEM_NAMES),
     PREDICTION._replace(names=REFERENCES.names),
 )
 TEXT_NAMES = ("text", "note_text", "note", "document", "context")
 
 # The field that says which record is which.
-KEY_FIELDS = ("drug", "drug_name", "medication", "medication_name", "medicine", "med", "name")
+DRUG_FIELDS = (
+    *("drug", "drug_name", "medication", "medication_name", "medicine", "med"),
+    *("drugs", "medications", "meds", "generic", "generic_name"),
+)
+KEY_FIELDS = (*DRUG_FIELDS, "name")
 
-TYPE_KEYS = ("type", "label", "entity_type", "entity_group", "entity", "tag", "category")
+# `entity` comes last, as it is more often the mention's text.
+TYPE_KEYS = (
+    *("type", "label", "entity_type", "entity_label", "entity_group", "annotation_type"),
+    *("category", "class", "tag", "labels", "entity"),
+)
 START_KEYS = ("start", "start_offset", "start_char", "begin")
 END_KEYS = ("end", "end_offset", "end_char")
 FRAGMENT_KEYS = ("fragments", "offsets", "spans")
 
 
 def first_named(names: Iterable[object], wanted: Iterable[str]) -> str | None:
-    """The name, as it is spelled, that comes first among the wanted ones."""
+    """The key of an item, as it is spelled, that comes first among the wanted ones."""
     spellings = {canonical(name): name for name in names if isinstance(name, str)}
     return next((spellings[name] for name in wanted if name in spellings), None)

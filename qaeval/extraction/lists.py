@@ -7,8 +7,9 @@ from typing import Any
 
 from qaeval.display.blocks import counted
 from qaeval.errors import option
+from qaeval.extraction.columns import KEY_FIELDS, first_named
 from qaeval.extraction.documents import Documents
-from qaeval.extraction.replies import NoJson, listed_items, python_value
+from qaeval.extraction.replies import NoJson, has_values, listed_items, python_value, unwrapped
 from qaeval.extraction.scheme import Alignment, Pairing, Scheme
 from qaeval.extraction.texts import Texts
 from qaeval.metrics.fscore import F1
@@ -45,12 +46,18 @@ class Lists(Scheme):
         except cells.BadCell:
             if not isinstance(cell, str):
                 raise
-            return self.read(python_value(cell))
+            return self.read(unwrapped(python_value(cell), has_values if is_gold else self.fits))
         self._plain += bool(text) and not self.rules.separator
         return self.read(text.split(self.rules.separator) if self.rules.separator else [text] * bool(text))
 
+    def fits(self, item: Any) -> bool:
+        return has_values(item) and bool(first_named(item, (*KEY_FIELDS, "answer", "text", "value", "item")))
+
     def read(self, value: Any) -> list[Item]:
-        items = list(map(_item, listed_items(value)))
+        given = listed_items(value)
+        if separator := self.rules.separator:
+            given = [part for item in given for part in _split(item, separator)]
+        items = list(map(_item, given))
         return [item for item in items if item and (self.keeps_blank_items or "".join(item).strip())]
 
     def prepare(self, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> None:
@@ -95,6 +102,12 @@ class Lists(Scheme):
 
     def signature_parts(self) -> dict[str, object]:
         return {"separator": fingerprint(self.rules.separator) if self.rules.separator else None}
+
+
+def _split(given: Any, separator: str) -> Sequence[Any]:
+    """The items in a spreadsheet's row of one field."""
+    values = list(given.values()) if is_record(given) else []
+    return values[0].split(separator) if len(values) == 1 and isinstance(values[0], str) else [given]
 
 
 def _item(given: Any) -> Item:

@@ -1,6 +1,7 @@
 """Mentions, read from documents' objects."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 from operator import itemgetter, lt
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from qaeval.extraction import columns
 from qaeval.extraction.columns import first_named
 from qaeval.readers import cells
+from qaeval.readers.names import canonical
 from qaeval.readers.table import is_record
 
 # The type, then the start and end of each fragment in rising order. Plain tuples, as millions are made.
@@ -81,13 +83,32 @@ def _keys(names: frozenset[str]) -> Keys:
 
 
 def is_mention(item: Any) -> bool:
-    """Whether an item has offsets. A record's `start` and `end` may be dates, so they are not enough."""
+    """Whether an item has offsets, and either a type or nothing else that could be one."""
     if not is_record(item):
         return (
             cells.is_list(item) and len(item) == 3 and all(type(offset) is int for offset in list(item)[:2])
         )
     keys = _keys(frozenset(item))
-    if first_named(item, columns.KEY_FIELDS[:-1]) or not (keys.type or {*item} <= {*keys}):
+    return has_offsets(item) and bool(keys.type or {*item} <= {*keys})
+
+
+def type_is_text(objects: Sequence[Any]) -> bool:
+    """Whether `entity` is all that could be the type, yet is always as long as the mention."""
+    keys = _keys(frozenset().union(*objects))
+    if canonical(keys.type) != "entity" or keys.text or any("word" in item for item in objects):
+        return False
+    with suppress(cells.BadCell):
+        return all(
+            len(str(item.get(keys.type))) == _offset(item.get(keys.end)) - _offset(item.get(keys.start))
+            for item in objects
+        )
+    return False
+
+
+def has_offsets(item: Any) -> bool:
+    """A drug's `start` and `end` are days or years."""
+    keys = _keys(frozenset(item))
+    if first_named(item, columns.DRUG_FIELDS):
         return False
     return cells.is_list(item.get(keys.fragments)) or (
         keys.end is not None and str(item.get(keys.start)).strip().lstrip("-").replace(".", "", 1).isdecimal()
@@ -150,7 +171,10 @@ def _sound_columns(objects: Sequence[Any], keys: Keys) -> list[list[Any]] | None
 
 def read_mention(item: Mapping[Any, Any], join: Joiner) -> Mention:
     keys = _keys(frozenset(item))
-    kind = cells.text(item.get(keys.type), "type").strip() or UNTYPED
+    given: Any = item.get(keys.type)
+    if cells.is_list(given) and len(given) > 1:
+        raise cells.BadCell("a mention has several types. Give it once for each.")
+    kind = cells.text(next(iter(given), None) if cells.is_list(given) else given, "type").strip() or UNTYPED
     return kind, *join(list(given_fragments(item, keys)))
 
 

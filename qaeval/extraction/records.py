@@ -1,7 +1,7 @@
 """Records, such as a drug with its dose and route. They are paired by a key field, then each is scored."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, starmap
 from operator import eq, itemgetter
@@ -11,8 +11,10 @@ from qaeval.display.blocks import counted
 from qaeval.errors import InputError, listed, option, quoted
 from qaeval.extraction.columns import KEY_FIELDS, first_named
 from qaeval.extraction.counts import Mode, Tally, tally
-from qaeval.extraction.replies import listed_items
-from qaeval.extraction.scheme import Alignment, Pairing, Scheme
+from qaeval.extraction.documents import Documents
+from qaeval.extraction.quantities import Quantities
+from qaeval.extraction.replies import is_reply, listed_items
+from qaeval.extraction.scheme import Alignment, Pairing, Rules, Scheme
 from qaeval.extraction.texts import Texts
 from qaeval.metrics.fscore import F1, PRECISION, RECALL
 from qaeval.metrics.matching import best_sparse_pairing, equal_pairing
@@ -34,20 +36,42 @@ class Records(Scheme):
     noun = "record"
     part = "field"
 
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._known: dict[str, None] = {}
+        self._respell = Quantities(rules.settings.profile)
+
+    def read_all(self, documents: Documents) -> list[Any]:
+        found = super().read_all(documents)
+        if documents.is_gold:
+            self._known = dict.fromkeys(chain.from_iterable(chain(*found)))
+        elif None in found and not any(found) and not any(map(is_reply, documents.cells)):
+            raise InputError(
+                f"{documents.table.name} holds no records, but the gold's have the fields "
+                f"{listed(self._known, 20)}. Give objects with those fields."
+            )
+        return found
+
     def forgives(self, cell: Any) -> bool:
         return True
 
+    def fits(self, item: Any) -> bool:
+        names = {_field_name(key) for key, value in item.items() if not _holds_objects(value)} - {"id"}
+        return any(field.partition(".")[0] in names for field in self._known or names)
+
     def read(self, value: Any) -> list[Record]:
         items = [item for item in listed_items(value) if item is not None]
+        if len(self._known) == 1:
+            # Where the gold has one field, a bare value can only be that.
+            items = [dict.fromkeys(self._known, item) if isinstance(item, str) else item for item in items]
         if not all(map(is_record, items)):
             raise cells.BadCell("an item is not an object with fields, as the others are. Make it one.")
-        records = [dict(_flattened(item)) for item in items]
+        records = [self._respell(dict(_flattened(item))) for item in items]
         return [record for record in records if any(record.values())]
 
     def prepare(self, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> None:
         ours, theirs = (dict.fromkeys(chain.from_iterable(chain(*side))) for side in (gold, predicted))
-        self._known = set(ours)
-        self.fields, self.key = self._choose_fields(list(ours))
+        self.fields = self._choose_fields(list(ours), gold, theirs)
         values = chain.from_iterable(map(dict.values, chain(*gold, *predicted)))
         self._texts = Texts(self.rules.settings, chain(values, [""]))
         self._normalized = {
@@ -65,7 +89,8 @@ class Records(Scheme):
                 f"The gold lacks {counted(extra, 'field')} of the predictions, which went unscored."
             )
 
-    def _choose_fields(self, present: list[str]) -> tuple[list[str], str | None]:
+    def _choose_fields(self, present: list[str], gold: Sequence[Any], theirs: Collection[str]) -> list[str]:
+        """The fields to score, of which the first is the key."""
         named = list(dict.fromkeys(map(canonical, self.rules.fields)))
         key = canonical(self.rules.key) if self.rules.key else first_named(present, KEY_FIELDS)
         for field in filter(None, [*named, key]):
@@ -74,7 +99,16 @@ class Records(Scheme):
                     f"No gold record has the field {quoted(field)}. They have {listed(present, 20)}."
                 )
         fields = named or [field for field in present if field != "id"] or present
-        return list(dict.fromkeys([key, *fields])) if key else fields, key
+        if key is None and len(fields) > 1:
+            key = max(fields, key=lambda field: _distinct_words(gold, field))
+            advice = f"Name the field that says which record is which with {option('key')}"
+            if theirs and key not in theirs:
+                raise InputError(
+                    f"No predicted record has the field {quoted(key)}, which best tells the gold's apart. "
+                    f"{advice}, and those to score with {option('fields')}."
+                )
+            self.notes.append(f"Records were paired by {quoted(key)}, which best tells them apart. {advice}.")
+        return list(dict.fromkeys([key, *fields])) if key else fields
 
     def _values(self, record: Record) -> Values:
         return tuple([self._normalized[record.get(field, "")] for field in self.fields])
@@ -89,10 +123,9 @@ class Records(Scheme):
         return [record for _, record in kept], [values for values, _ in kept]
 
     def _is_misnamed(self, record: Record) -> bool:
-        return record.keys().isdisjoint(self.fields[:1]) and not record.keys() <= self._known
+        return record.keys().isdisjoint(self.fields[:1]) and not record.keys() <= self._known.keys()
 
     def align(self, gold: Any, predicted: Any, row: int) -> Alignment:
-
         (gold, expected), (predicted, found) = self._sorted(gold), self._sorted(predicted)
         whole = equal_pairing(found, expected)
         rows = [row for row in range(len(found)) if row not in whole]
@@ -106,9 +139,8 @@ class Records(Scheme):
         return Alignment(gold, predicted, Pairing(whole), Pairing(pairs, credits))
 
     def _pair(self, found: Sequence[Values], expected: Sequence[Values]) -> dict[int, int]:
-        width = 1 if self.key else len(self.fields)
         sharing = self._texts.sharing(
-            *([filter(None, values[:width]) for values in side] for side in (found, expected))
+            *([filter(None, values[:1]) for values in side] for side in (found, expected))
         )
         return best_sparse_pairing(
             [
@@ -121,11 +153,11 @@ class Records(Scheme):
         """An equal key weighs most, then equal fields, then shared tokens."""
         name = self._texts.compare(ours[0], theirs[0])
         # "metformin" is "metformin ER" in part, but "insulin lispro" is another drug than "insulin glargine".
-        if self.key and name[PRECISION] < 1 and name[RECALL] < 1:
+        if name[PRECISION] < 1 and name[RECALL] < 1:
             return 0.0
         shares, step = self._shares(ours, theirs), len(self.fields) + 1
         equal = sum(our == their != "" for our, their in zip(ours, theirs, strict=True))
-        return (bool(self.key) and ours[0] == theirs[0]) * step + equal + math.fsum(shares) / step
+        return (ours[0] == theirs[0]) * step + equal + math.fsum(shares) / step
 
     def _shares(self, ours: Values, theirs: Values) -> list[float]:
         """The token F1 of each field that either record fills."""
@@ -156,7 +188,16 @@ class Records(Scheme):
         return {field: item[field] for field in self.fields if item.get(field)} or item
 
     def signature_parts(self) -> dict[str, object]:
-        return {"key": self.key or "none", "fields": fingerprint(set(self.fields))}
+        return {"key": next(iter(self.fields), "none"), "fields": fingerprint(set(self.fields))}
+
+
+def _holds_objects(value: Any) -> bool:
+    return cells.is_list(value) and any(map(is_record, value))
+
+
+def _distinct_words(documents: Sequence[Sequence[Record]], field: str) -> int:
+    """How many values a field has that are names, as a drug's are and a dose's are not."""
+    return sum(value[:1].isalpha() for value in {record.get(field, "") for record in chain(*documents)})
 
 
 def _flattened(item: Any, prefix: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:

@@ -4,6 +4,8 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from qaeval.extraction.columns import ITEM_NAMES, KEY_FIELDS
@@ -12,11 +14,19 @@ from qaeval.readers.layouts import objects
 from qaeval.readers.names import canonical
 from qaeval.readers.table import is_record
 from qaeval.scoring.extracting import reply_text
+from qaeval.text.embedded import Embedded, json_values
 from qaeval.text.replies import drop_reasoning
 
 # Wider than JSON, so that near-JSON fails whole and no valid piece is taken from inside it.
 OPENING = re.compile(r"""\A\[\s*+-?\d|\[\s*+[\[\]{"']|\{\s*+(?:["'}]|\w++\s*+:)""")
 _DECODER = json.JSONDecoder(parse_float=cells.SpelledFloat, strict=False)
+_INTRODUCTION = re.compile(r"(?:[\n:>]|```\w*+)[ \t*`]*+\Z")
+_SENTENCE_GOES_ON = re.compile(r"[ \t*`]*+[a-z]")
+_LOOK_BACK = 40
+_DEEPEST = 8
+
+# Whether an object is one of the items looked for, and not a wrapper or a remark.
+Fits = Callable[[Any], bool]
 
 
 class NoJson(cells.BadCell):
@@ -29,26 +39,89 @@ def is_reply(cell: Any) -> bool:
     return isinstance(cell, str) or (is_record(first) and "content" in first and "role" in first)
 
 
-def written_value(cell: Any, *, is_gold: bool) -> Any:
-    """The JSON value in a text, whatever reasoning, prose or code fence surrounds it.
+def has_values(item: Any) -> bool:
+    """All that can be asked of a gold item: that it holds more than lists and objects."""
+    return not all(is_record(value) or cells.is_list(value) for value in item.values())
 
-    Of several values the last counts, as a model's correction does; several objects are one list.
+
+def written_value(cell: Any, *, is_gold: bool, fits: Fits = has_values) -> Any:
+    """The items in a text, whatever reasoning, prose or code fence surrounds them.
+
+    Several objects are one list. Of several lists the last counts, as a model's correction does,
+    but one that a sentence only mentions does not replace the answer.
     """
     text = drop_reasoning(reply_text(cell))
-    values, position = [], 0
-    while opening := OPENING.search(text, position):
-        try:
-            value, position = _DECODER.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
+    loose: list[Any] = []
+    # Each list, after whether it is set apart as an answer is.
+    lists: list[tuple[bool, Any]] = []
+    has_json = False
+    for found in json_values(text, OPENING, _DECODER):
+        has_json, is_set_apart = True, _is_set_apart(text, found)
+        if found.is_broken:
             if is_gold:
-                return python_value(text)
-            raise cells.BadCell("the reply is not valid JSON.") from None
-        values.append(value)
-    if not values and (not is_gold or text):
+                return unwrapped(python_value(text), fits)
+            if is_set_apart or not any(listed_items(value) for _, value in lists):
+                raise cells.BadCell("the reply is not valid JSON.")
+            break
+        if is_record(found.value) and wrapped(found.value) is None and fits(found.value):
+            loose.append(found.value)
+        else:
+            with suppress(cells.BadCell):
+                lists.append((is_set_apart, unwrapped(found.value, fits)))
+    if not has_json and (not is_gold or text):
         raise NoJson("the cell holds text, where a JSON list is expected.")
-    if all(is_record(value) and wrapped(value) is None for value in values):
-        return values
-    return values[-1]
+    if has_json and not loose and not lists:
+        raise cells.BadCell("the JSON holds no list of items, or several. Give one.")
+    return lists[0][1] if len(lists) == 1 and not loose else _answer(lists, loose, fits)
+
+
+def _is_set_apart(text: str, found: Embedded) -> bool:
+    """Whether a value starts a line or follows a colon, and no sentence runs on after it."""
+    before = ("\n" + text[max(found.start - _LOOK_BACK, 0) : found.start])[-_LOOK_BACK:]
+    return bool(_INTRODUCTION.search(before)) and (
+        found.is_broken or not _SENTENCE_GOES_ON.match(text, found.end)
+    )
+
+
+def _answer(lists: list[tuple[bool, Any]], loose: list[Any], fits: Fits) -> Any:
+    # Items that are set apart rank first, then objects that fit, then any items.
+    answer, best = loose, (False, bool(loose), bool(loose))
+    for is_set_apart, value in lists:
+        items = listed_items(value)
+        objects_fit = any(is_record(item) and fits(item) for item in items)
+        is_plausible = objects_fit or (not best[1] and not all(map(is_record, items)))
+        rank = (is_set_apart and is_plausible, objects_fit, bool(items))
+        is_retraction = is_set_apart and value == []
+        if rank >= best or is_retraction:
+            answer, best = value, rank
+    return answer
+
+
+def unwrapped(value: Any, fits: Fits) -> Any:
+    """A value as it is if `listed_items` finds its items, or else the one list of them deeper inside it."""
+    if not is_record(value) or not value:
+        return value
+    if (wrapped(value) and not _is_columns(value)) or any(
+        is_record(item) and fits(item) for item in listed_items(value)
+    ):
+        return value
+    places = list(_lists_within(value))
+    places = [
+        each for each in places if not {*canonical(each[1]).split("_")}.isdisjoint(ITEM_NAMES)
+    ] or places
+    filled = [(owner, key) for owner, key in places if len(owner[key])]
+    if not places or len(filled) > 1:
+        raise cells.BadCell("the object holds no list of items, or several. Give one.")
+    owner, key = (filled or places)[0]
+    return {"items": owner[key], "relations": owner.get("relations")}
+
+
+def _lists_within(value: Any, depth: int = 0) -> Iterator[tuple[Any, str]]:
+    for key, inner in value.items():
+        if cells.is_list(inner) and key != "relations":
+            yield value, key
+        elif is_record(inner) and depth < _DEEPEST:
+            yield from _lists_within(inner, depth + 1)
 
 
 def python_value(text: str) -> Any:

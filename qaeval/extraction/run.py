@@ -14,6 +14,7 @@ from qaeval.extraction.result import ExtractionResult
 from qaeval.extraction.scheme import Alignment, Scheme, TooManyItems
 from qaeval.extraction.summary import INVALID
 from qaeval.readers.brat import ONE_FILE
+from qaeval.readers.choosing import refuse_kept_gold
 from qaeval.readers.columns import take
 from qaeval.readers.table import Column, LazyColumns, Table
 from qaeval.scoring.joining import join
@@ -71,13 +72,17 @@ def run(scheme: Scheme, gold: Documents, predictions: Documents) -> ExtractionRe
     scheme.prepare(*sides, table)
     relations = scheme.relations(*sides)
     skipped = len(scored) - len(rows)
-    return replace(
+    result = replace(
         _aligned(scheme, *sides, table),
         relations=_aligned(relations, *sides, table) if relations else None,
         unknown=predictions.table.size - sum(row is not None for row in partners),
         skipped=skipped,
         notes=[*_notes(scheme, table, skipped), *scheme.notes],
     )
+    if predictions.unread:
+        is_copy = not result.strict.fp and (bool(absent) or not result.strict.fn)
+        refuse_kept_gold(predictions.table.name, predictions.unread, gold.table.columns, is_copy=is_copy)
+    return result
 
 
 def _aligned(scheme: Scheme, gold: Sequence[Any], predicted: Sequence[Any], table: Table) -> ExtractionResult:

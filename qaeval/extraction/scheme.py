@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 from qaeval.errors import InputError
 from qaeval.extraction.counts import MODES, Mode, Tally, tally
 from qaeval.extraction.documents import Documents
-from qaeval.extraction.replies import is_reply, written_value
+from qaeval.extraction.replies import has_values, is_reply, unwrapped, written_value
 from qaeval.profiles.profile import Profile
 from qaeval.readers import cells
 from qaeval.readers.layouts import Layout
@@ -90,9 +90,14 @@ class Scheme:
     def read_cell(self, cell: Any, *, is_gold: bool) -> Any:
         if type(cell) is list and not is_reply(cell):
             return self.read(cell)
+        fits = has_values if is_gold else self.fits
         if is_reply(cell):
-            return self.read(written_value(cell, is_gold=is_gold))
-        return self.read([] if cell is Absent or cells.is_null(cell) else cell)
+            return self.read(written_value(cell, is_gold=is_gold, fits=fits))
+        return self.read([] if cell is Absent or cells.is_null(cell) else unwrapped(cell, fits))
+
+    def fits(self, item: Any) -> bool:
+        """Whether a predicted object is an item, and not a wrapper or an error. The gold has been read."""
+        return has_values(item)
 
     def read_all(self, documents: Documents) -> list[Any]:
         """Each document's items, or None for a model's reply that cannot be read."""

@@ -8,14 +8,17 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from qaeval.display.blocks import counted
+from qaeval.errors import InputError
 from qaeval.extraction import overlaps
 from qaeval.extraction.columns import TEXT_NAMES, first_named
 from qaeval.extraction.counts import MODES, Mode, Tally, tally
 from qaeval.extraction.documents import Documents
 from qaeval.extraction.mentions import (
+    UNTYPED,
     Annotations,
     Mention,
     Relation,
+    has_offsets,
     in_order,
     read_annotations,
     read_at_once,
@@ -24,6 +27,7 @@ from qaeval.extraction.offsets import check_offsets
 from qaeval.extraction.relations import with_relations
 from qaeval.extraction.replies import listed_items, written_value
 from qaeval.extraction.scheme import Alignment, Counted, Pairing, Scheme
+from qaeval.extraction.type_names import mention_types, respelled
 from qaeval.metrics.matching import equal_pairing, largest_pairing
 from qaeval.readers import cells
 from qaeval.readers.brat import OTHER_ANNOTATIONS
@@ -62,7 +66,7 @@ class Spans(Scheme):
 
     def read_all(self, documents: Documents) -> list[Any]:
         table = documents.table
-        found = read_at_once(documents.cells, self.join) or super().read_all(documents)
+        found: list[Any] = read_at_once(documents.cells, self.join) or super().read_all(documents)
         if name := first_named(table.columns, ["relations"]):
             given = list(zip(found, table.columns[name], strict=True))
             found = convert(table, given, self._related, documents.ids)
@@ -71,7 +75,16 @@ class Spans(Scheme):
                 f"{table.name} has {counted(others, 'annotation')} beside mentions and relations "
                 "(attributes, events, normalizations or equivalences), which are not scored."
             )
-        return found
+        types = mention_types(found)
+        if documents.is_gold:
+            self._gold_types, self._spellings = types, dict[str, str]()
+        elif types == {UNTYPED} and self._gold_types and UNTYPED not in self._gold_types:
+            raise InputError(f"{table.name}: no mention has a type, as the gold's do. Call it 'type'.")
+        # An official scorer takes types as they are written.
+        return found if self.profile else respelled(found, self._spellings, is_gold=documents.is_gold)
+
+    def fits(self, item: Any) -> bool:
+        return has_offsets(item)
 
     def _related(self, given: tuple[Annotations | None, Any]) -> Annotations | None:
         annotations, cell = given

@@ -1,0 +1,49 @@
+"""Numbers and units that stand in fields of their own, where a normalizer cannot see what they are."""
+
+import re
+from functools import lru_cache
+
+from qaeval.profiles.profile import Profile
+from qaeval.profiles.scorer import Scorer
+from qaeval.text.clinical.quantities import spell_units
+
+# As pandas and JSON write a whole number in a column that has fractions or gaps.
+_WHOLE = re.compile(r"-?(?:0|[1-9]\d*+)\.0")
+_DECIMAL = re.compile(r"-?[\d,]*+\.?\d*+(?<=\d)")
+_UNIT_FIELD = re.compile(r"(?:(.*)[._])?(?:units?|uom)")
+_QUANTITIES = ("dose", "dosage", "strength", "amount", "quantity", "value", "result")
+
+
+@lru_cache(maxsize=256)
+def _units_and_quantities(fields: tuple[str, ...]) -> list[tuple[str, list[str]]]:
+    """Each field that holds a unit, with those that it measures."""
+    return [
+        (unit[0], [field for field in fields if field == unit[1] or field.endswith(_QUANTITIES)])
+        for unit in map(_UNIT_FIELD.fullmatch, fields)
+        if unit
+    ]
+
+
+class Quantities:
+    """Spells a record's numbers and units one way. In a code, 250.0 is not 250."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile, self._knows_units = profile, spell_units in profile.steps
+        self._spelled: dict[str, str] = {}
+
+    def __call__(self, record: dict[str, str]) -> dict[str, str]:
+        for field, value in record.items():
+            if value[-2:] == ".0" and _WHOLE.fullmatch(value) and "code" not in field and "icd" not in field:
+                record[field] = value[:-2]
+        for unit, quantities in _units_and_quantities(tuple(record)) if self._knows_units else ():
+            if record[unit][:1].isalpha():
+                record[unit] = self._spell("1 " + record[unit]).removeprefix("1 ")
+            for field in quantities:
+                if record[unit] and _DECIMAL.fullmatch(record[field]):
+                    record[field] = self._spell(record[field] + " mg").partition(" ")[0]
+        return record
+
+    def _spell(self, text: str) -> str:
+        if text not in self._spelled:
+            self._spelled[text] = str(Scorer(self._profile).normalize(text))
+        return self._spelled[text]
