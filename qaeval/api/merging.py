@@ -1,6 +1,7 @@
 """Scores for a data set that comes in batches or shards."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any, Unpack
 
 from qaeval.api.evaluator import Evaluator
@@ -9,9 +10,12 @@ from qaeval.api.resolving import resolve
 from qaeval.api.synonyms import with_synonyms
 from qaeval.errors import InputError
 from qaeval.readers import cells
-from qaeval.readers.table import Column, Table
+from qaeval.readers.columns import take
+from qaeval.readers.gather import column_at, gather
+from qaeval.readers.table import Column, Source, Table
 from qaeval.readers.values import read_ids
 from qaeval.runtime import collection_paused
+from qaeval.scoring.inputs import Reading, id_paths
 from qaeval.scoring.merging import merge_results
 from qaeval.scoring.result import Result
 from qaeval.scoring.settings import Settings
@@ -32,18 +36,64 @@ class Accumulator:
         predictions: Any = None,
         references: Any = None,
         no_answer_scores: Any = None,
-    ) -> Result:
-        """Score a batch, given as to `evaluate`, and keep its rows. Returns the batch's own Result."""
+    ) -> Result | None:
+        """Score a batch, given as to `evaluate`, and keep its rows. Returns its Result, if it has rows."""
         if (table is None) == (references is None) or (predictions is None) != (references is None):
             raise InputError("Give predictions= and references=, or one table that holds both.")
-        gold = references if table is None else table
-        self._parts.append(score_batch(self._options, gold, predictions, no_answer_scores))
-        return self._parts[-1]
+        sides = [references if table is None else table, predictions, no_answer_scores]
+        try:
+            parts = [score_batch(self._options, *sides)]
+        except InputError:
+            # Only what is in memory can be read again.
+            if not all(
+                side is None or (isinstance(side, Sized) and not isinstance(side, str)) for side in sides
+            ):
+                raise
+            if len(batches := _without_repeats(sides, split_options(self._options)[0])) == 1:
+                raise
+            parts = [score_batch(self._options, *batch) for batch in batches]
+        self._parts += parts
+        if len(parts) > 1:
+            return merge_results(parts, drop_repeats=True, in_order=True)
+        return parts[0] if parts else None
 
-    def result(self) -> Result:
-        """The Result of every batch so far."""
+    def result(self, *, drop_repeats: bool = False) -> Result:
+        """The Result of every batch so far. `drop_repeats` is as for `merge`."""
         with collection_paused():
-            return merge_results(self._parts, in_order=True)
+            return merge_results(self._parts, drop_repeats=drop_repeats, in_order=True)
+
+
+def _without_repeats(sides: list[Any], reading: Reading) -> list[list[Source | None]]:
+    """A batch as the fewest in which no id repeats, so that merging decides on repeats."""
+    sources = [None if side is None else reading.open(side, "the batch") for side in sides]
+    tables = [None if source is None else gather(source, source.columns) for source in sources]
+    if not any(tables):
+        return []
+    turns = [_turns(table, reading) if table else [] for table in tables]
+    most = max(turns, key=lambda each: max(each, default=0))
+
+    def part(table: Table, own: list[int], turn: int) -> Source:
+        # A side without ids is in step with the others, and one without repeats serves each turn.
+        own = own or (most if len(most) == table.size else [0] * table.size)
+        wanted = min(turn, max(own, default=0))
+        rows = [row for row, each in enumerate(own) if each == wanted]
+        return Source(
+            Table(table.name, {name: take(column, rows) for name, column in table.columns.items()}, len(rows))
+        )
+
+    return [
+        [None if table is None else part(table, own, turn) for table, own in zip(tables, turns, strict=True)]
+        for turn in range(max(most, default=0) + 1)
+    ]
+
+
+def _turns(table: Table, reading: Reading) -> list[int]:
+    """For each row, how many earlier ones have its id."""
+    seen, turns = Counter[str](), []
+    for key in zip(*(column_at(table, path) for path in id_paths(Source(table), None, reading)), strict=True):
+        turns.append(seen[str(key)])
+        seen[str(key)] += 1
+    return turns
 
 
 def merge(

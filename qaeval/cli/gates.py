@@ -66,9 +66,15 @@ def failures(floors: Iterable[Gate], values: Mapping[str, float], ceilings: Iter
 
 
 def _value(metric: str, values: Mapping[str, float]) -> float:
-    if metric not in values:
-        raise InputError(f"There is no metric {quoted(metric)} to gate on. Choose from {listed(values, 30)}.")
-    return values[metric]
+    if metric in values:
+        return values[metric]
+    if f"macro_{metric}" in values and "accuracy" in values:
+        cause = f"It is the positive class's, so name that with --positive, or gate on macro_{metric}."
+    elif metric.endswith("_mismatch") and "exact_match" in values and "critical_mismatch" not in values:
+        cause = "Mismatches are flagged only with --profile clinical."
+    else:
+        cause = f"Choose from {listed(values, 30)}."
+    raise InputError(f"There is no metric {quoted(metric)} to gate on. {cause}")
 
 
 def exit_status(failed: Iterable[str]) -> int:

@@ -17,6 +17,11 @@ from qaeval.readers.values import read_numbers
 _SCORE = "no_answer_probability"
 _REFERENCE_KEYS = ("id", "answers")
 _PREDICTION_KEYS = {"squad": ("id", "prediction_text"), "squad_v2": ("id", "prediction_text", _SCORE)}
+# Those of evaluate's options that cannot change a score.
+_STORAGE_OPTIONS = frozenset(
+    "cache_dir experiment_id keep_in_memory download_config download_mode revision seed timeout "
+    "max_concurrent_cache_files".split()
+)
 
 Columns = dict[str, list[Any]]
 
@@ -95,9 +100,23 @@ def _as_float32(table: Table) -> Column:
 
 
 def load_metric(
-    path: str, *, cache_dir: object = None, experiment_id: object = None, keep_in_memory: object = None
+    path: str,
+    config_name: str | None = None,
+    module_type: str | None = None,
+    process_id: int = 0,
+    num_process: int = 1,
+    **storage: object,
 ) -> Metric:
-    """What `evaluate.load` gives for "squad" or "squad_v2". Nothing is cached, so the options do nothing."""
+    """What `evaluate.load` gives for "squad" or "squad_v2". Nothing is fetched or cached."""
+    if unknown := storage.keys() - _STORAGE_OPTIONS:
+        raise TypeError(f"Unknown option {listed(unknown)}.")
+    if config_name not in (None, "default") or module_type not in (None, "metric"):
+        raise InputError("The SQuAD metrics have no config_name, and their module_type is 'metric'.")
+    if num_process != 1 or process_id:
+        raise InputError(
+            "A metric scores only its own process's rows, so num_process must be 1. Give each process "
+            "a qaeval.Accumulator, and join them with qaeval.merge."
+        )
     name = str(path).removeprefix("evaluate-metric/").replace("-", "_")
     if name not in _PREDICTION_KEYS:
         raise InputError(

@@ -22,6 +22,11 @@ def model_index(
 
     `dataset` is the data set's id on the Hub. Each score says how it was made, and on how many questions.
     """
+    if not isinstance(result, Result):
+        raise InputError(
+            f"model_index takes the Result of qaeval.evaluate, and was given {type(result).__name__}. "
+            "Take other results' figures from their to_dict()."
+        )
     if not all(isinstance(name, str) and name.strip() for name in (model, dataset)):
         raise InputError("A model card needs the model's name and the data set's id, as strings.")
     source = {"type": dataset, "name": dataset_name or dataset}

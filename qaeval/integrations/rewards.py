@@ -1,6 +1,7 @@
 """Rewards for reinforcement learning, in TRL's calling convention and in verl's."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from qaeval.api.options import split_options
@@ -12,6 +13,7 @@ from qaeval.profiles.scorer import Scorer, no_references_message, spans_of
 from qaeval.readers import cells, names
 from qaeval.readers.table import Column, Table, is_record
 from qaeval.readers.values import read_references, read_texts
+from qaeval.runtime import lazy_pattern
 from qaeval.scoring.extracting import Extractor, apply_abstentions, reply_text
 from qaeval.scoring.settings import Settings
 from qaeval.text.replies import drop_reasoning
@@ -19,6 +21,9 @@ from qaeval.text.replies import drop_reasoning
 _NAME = "The reward's input"
 # Where data sets for reinforcement learning keep the references, if no column has a usual name.
 _OTHER_COLUMNS = names.REFERENCES._replace(names=("solution", "target", "golden_answers"))
+# The answer to a multiple-choice question, such as `B`, `(B)` or `A, C`.
+_CHOICES = lazy_pattern(r"\W*+(?:[A-Za-z]\b\W*+)++")
+_LONE_A = lazy_pattern(r"(?<![^\W_])[Aa](?![^\W_])")
 
 
 class Reward:
@@ -73,7 +78,8 @@ class Reward:
             raise table.error(list(map(bool, references)).index(False), no_references_message(profile))
 
         replies = read_texts(table, completions, None, reply_text)
-        answers = self._answers(replies)
+        answers = list(self._answers(replies))
+        _keep_choice_a(answers, references)
         scored = scorer.score_all(answers, references)
         rewards = [scores[self._position] for scores in scored]
         for row, scores in enumerate(scored):
@@ -86,6 +92,19 @@ class Reward:
         is_plain = self._needs_tags and "<" not in "".join(replies)
         answers = list(map(str.strip if is_plain else self._extract, replies))
         return apply_abstentions(self._scorer, answers, self._abstain) if self._abstain else answers
+
+
+def _keep_choice_a(answers: list[Any], references: list[Any]) -> None:
+    """Where the answer is a choice, respell `A` as a letter that no profile folds, or drops as an article."""
+    texts = [text for text in set(chain.from_iterable(references)) if isinstance(text, str)]
+    choices = set(filter(_CHOICES.fullmatch, texts))
+
+    def respelled(text: Any) -> Any:
+        return _LONE_A.sub("\N{GEORGIAN LETTER AN}", text) if isinstance(text, str) else text
+
+    for row, expected in enumerate(references if choices else ()):
+        if not choices.isdisjoint(expected):
+            answers[row], references[row] = respelled(answers[row]), list(map(respelled, expected))
 
 
 def _deserves_credit(reply: str, answer: str, references: Sequence[Answer]) -> bool:

@@ -17,14 +17,15 @@ from qaeval.readers.textfile import text_blocks
 
 SynonymTable = str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | Iterable[Any]
 
+_DRUG_NAMES = "drug drug_name medication medication_name medicine ingredient"
 # Of the columns that have one of these names, the one with the highest rank holds the preferred term.
 _RANKS = {
     name: rank
     for rank, names in enumerate(
         [
             "variant variants synonym synonyms alias aliases abbreviation abbr acronym short short_form "
-            "brand brand_name from source",
-            "term name phrase",
+            "brand brands brand_name brand_names trade_name abbreviations from source",
+            f"term name phrase {_DRUG_NAMES}",
             "preferred preferred_term preferred_name canonical standard normalized expansion meaning long "
             "long_form full_form full_name generic generic_name replacement to target",
         ]
@@ -75,7 +76,8 @@ def _from_mapping(name: str, mapping: Mapping[Any, Any]) -> Iterator[Synonym]:
 def _named_columns(header: Sequence[Any]) -> list[int]:
     """The positions of the variants' columns, then that of the preferred term; none if this is no header."""
     ranks = {index: _RANKS[name] for index, name in enumerate(map(role_name, header)) if name in _RANKS}
-    if len(ranks) < 2:
+    # A row such as `medicine,drug` is a synonym.
+    if len(ranks) < 2 or {role_name(header[index]) for index in ranks} <= {*_DRUG_NAMES.split()}:
         return []
     preferred = max(ranks, key=lambda index: (ranks[index], index))
     return [*(index for index in ranks if index != preferred), preferred]
