@@ -3,12 +3,13 @@
 from typing import Any, Literal, Unpack
 
 from qaeval.analysis.abstention import AbstentionGoal, AbstentionReport, report_on_abstention
-from qaeval.analysis.label_inputs import SCORE, LabelReading, find_column, open_labels, read_confidences
+from qaeval.analysis.label_inputs import SCORE, LabelReading, open_labels, read_confidences
 from qaeval.api.evaluating import evaluate
 from qaeval.api.labels import check_floors, check_seed, check_threshold
 from qaeval.api.options import Options, split_options
 from qaeval.errors import InputError, option
 from qaeval.profiles.profile import check_choice
+from qaeval.readers.choosing import find_column
 from qaeval.readers.names import NO_ANSWER_SCORE, candidates
 from qaeval.scoring import row_columns as columns
 
@@ -54,7 +55,7 @@ def abstention_threshold(
         else:
             source = table = open_labels(table, "the table", named, reading.part)
         if score_column or not candidates(source.columns, NO_ANSWER_SCORE):
-            options["no_answer_column"] = find_column(source, score_column, SCORE)
+            options["no_answer_column"] = find_column(source.name, source.columns, score_column, SCORE)
             are_confidences = options["no_answer_column"] is not None
 
     # The scores from before any threshold are read, so this one only keeps `evaluate` from asking for it.

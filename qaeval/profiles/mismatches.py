@@ -8,6 +8,7 @@ from qaeval.profiles.scorer import Scorer
 from qaeval.runtime import lazy_pattern
 from qaeval.text.clinical.markers import candidates, differing_kinds, find_markers
 
+_DIGITS = lazy_pattern(r"\d+")
 _MARKS = lazy_pattern(r"[\W_]+")
 
 
@@ -43,4 +44,7 @@ def _closest(scorer: Scorer, prediction: str, references: set[str]) -> list[str]
         return sharing
     # 22.1 and 221 share no token, yet one is plainly a slip for the other.
     bare = _MARKS.sub("", prediction).lower()
-    return [reference for reference in references if reference and _MARKS.sub("", reference).lower() == bare]
+    slips = [reference for reference in references if reference and _MARKS.sub("", reference).lower() == bare]
+    # So is one code for another that differs only in its digits, as T1N2 and T2N1 do.
+    shape = _DIGITS.sub("0", prediction)
+    return slips or [each for each in references if each[:1].isalpha() and _DIGITS.sub("0", each) == shape]

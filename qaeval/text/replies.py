@@ -8,6 +8,7 @@ from functools import partial
 
 from qaeval.errors import InputError, listed, quoted
 from qaeval.runtime import lazy_pattern
+from qaeval.text.embedded import json_values
 
 Finder = Callable[[str], str | None]
 
@@ -17,8 +18,6 @@ _ANSWER_PREFIX = lazy_pattern(r"\banswer[*_ ]{0,3}[:：][*_]*", re.IGNORECASE)
 _BRACE = lazy_pattern(r"(?<!\\)[{}]")
 _LATEX_TEXT = lazy_pattern(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]*)\}")
 _JSON_OBJECT = lazy_pattern(r'\{\s*"')
-# Each try may read to the end of the reply, so their number is bounded.
-_JSON_TRIES = 100
 
 
 def drop_reasoning(reply: str) -> str:
@@ -63,13 +62,9 @@ def answer_prefix(reply: str) -> str | None:
 def json_field(path: str, reply: str) -> str | None:
     """A field of the last JSON object that has it, whatever prose or code fence surrounds the object."""
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-    answer, position = None, 0
-    for _ in range(_JSON_TRIES):
-        if not (opening := _JSON_OBJECT.search(reply, position)):
-            break
-        position = opening.end()
-        with suppress(ValueError, RecursionError, KeyError, TypeError):
-            value, position = decoder.raw_decode(reply, opening.start())
+    answer = None
+    for value, *_ in json_values(reply, _JSON_OBJECT, decoder):
+        with suppress(KeyError, TypeError):
             for key in path.split("."):
                 value = value[key]
             if not isinstance(value, list | dict):
