@@ -7,10 +7,10 @@ from qaeval.errors import InputError
 from qaeval.version import __version__
 
 if TYPE_CHECKING:
-    from qaeval.analysis.abstention import AbstentionReport as AbstentionReport
-    from qaeval.analysis.labels import LabelReport as LabelReport
-    from qaeval.analysis.leaderboard import Leaderboard as Leaderboard
-    from qaeval.analysis.thresholds import ThresholdReport as ThresholdReport
+    from qaeval.analysis.comparison.leaderboard import Leaderboard as Leaderboard
+    from qaeval.analysis.labels.report import LabelReport as LabelReport
+    from qaeval.analysis.thresholds.abstention import AbstentionReport as AbstentionReport
+    from qaeval.analysis.thresholds.report import ThresholdReport as ThresholdReport
     from qaeval.api.abstaining import abstention_threshold as abstention_threshold
     from qaeval.api.comparing import compare as compare
     from qaeval.api.evaluating import evaluate as evaluate
@@ -40,8 +40,8 @@ if TYPE_CHECKING:
     from qaeval.profiles.profile import Profile as Profile
     from qaeval.readers.layouts import Layout as Layout
     from qaeval.reports.curves import plot_curves as plot_curves
-    from qaeval.reports.html import write_html as write_html
-    from qaeval.reports.site import build_site as build_site
+    from qaeval.reports.pages.results import write_html as write_html
+    from qaeval.reports.pages.site import build_site as build_site
     from qaeval.scoring.benchmark import Benchmark as Benchmark
     from qaeval.scoring.explanation import Explanation as Explanation
     from qaeval.scoring.explanation import Score as Score
@@ -49,10 +49,10 @@ if TYPE_CHECKING:
 
 # Each name is imported when first used, so that a program pays only for the parts it calls.
 _HOMES = {
-    "analysis.abstention": "AbstentionReport",
-    "analysis.labels": "LabelReport",
-    "analysis.leaderboard": "Leaderboard",
-    "analysis.thresholds": "ThresholdReport",
+    "analysis.comparison.leaderboard": "Leaderboard",
+    "analysis.labels.report": "LabelReport",
+    "analysis.thresholds.abstention": "AbstentionReport",
+    "analysis.thresholds.report": "ThresholdReport",
     "api.abstaining": "abstention_threshold",
     "api.comparing": "compare",
     "api.evaluating": "evaluate macro_average",
@@ -74,8 +74,8 @@ _HOMES = {
     "profiles.profile": "Profile",
     "readers.layouts": "Layout",
     "reports.curves": "plot_curves",
-    "reports.html": "write_html",
-    "reports.site": "build_site",
+    "reports.pages.results": "write_html",
+    "reports.pages.site": "build_site",
     "scoring.benchmark": "Benchmark",
     "scoring.explanation": "Explanation Score",
     "scoring.result": "Result",

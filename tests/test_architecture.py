@@ -12,7 +12,7 @@ from tests.data import FIXTURES, ROOT
 # A part may import only from those before it.
 LAYERS = """
     version errors limits runtime display text metrics profiles readers scoring benchmarks
-    extraction analysis api reports integrations cli __main__ __init__
+    extraction analysis api contests reports integrations cli __main__ __init__
 """.split()
 HEAVY = {"numpy", "pyarrow", "pandas", "datasets", "scipy", "matplotlib", "jinja2", "torch"}
 

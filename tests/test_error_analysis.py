@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qaeval
-from qaeval.reports.colouring import Colourer
+from qaeval.reports.pages.colouring import Colourer
 from tests.data import FIXTURES, load
 
 

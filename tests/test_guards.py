@@ -105,3 +105,16 @@ def test_a_gate_on_an_absent_metric_names_the_cause(cli):
 )
 def test_synonym_tables(rows, text, normalized):
     assert qaeval.normalize(text, profile=qaeval.with_synonyms("clinical", rows)) == normalized
+
+
+def test_a_misspelled_id_column_is_refused_by_every_command():
+    rows = [{"id": 1, "label": "a", "prediction": "a", "entities": ["a"]}]
+    for function in (qaeval.label_report, qaeval.evaluate_extraction):
+        with pytest.raises(qaeval.InputError, match="no column 'uid'"):
+            function(references=rows, predictions=rows, id_column="uid")
+
+
+def test_labels_whose_pandas_indexes_differ_in_order_are_refused():
+    labels = pd.Series([0, 1, 1])
+    with pytest.raises(qaeval.InputError, match="pandas indexes"):
+        qaeval.label_report(references=labels, predictions=labels[::-1])

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from qaeval import InputError, label_report
-from qaeval.analysis.confusion import figures_of
+from qaeval.analysis.labels.confusion import figures_of
 from tests.data import FIXTURES
 
 GOLD = [0, 1, 2, 3, 0, 1, 2, 3, 0, 0, 1, 2]

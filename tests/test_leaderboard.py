@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qaeval
-from qaeval.api.contest import without_quotations
+from qaeval.contests.contest import without_quotations
 from qaeval.errors import listed, quoted
 from tests.data import CONFORMANCE, FIXTURES, load, needs_shared
 

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, Unpack
 
-from qaeval.analysis.abstention import AbstentionGoal, AbstentionReport, report_on_abstention
-from qaeval.analysis.label_inputs import SCORE, LabelReading, open_labels, read_confidences
+from qaeval.analysis.labels.inputs import SCORE, LabelReading, open_labels, read_confidences
+from qaeval.analysis.thresholds.abstention import AbstentionGoal, AbstentionReport, report_on_abstention
 from qaeval.api.evaluating import evaluate
 from qaeval.api.labels import check_floors, check_seed, check_threshold
 from qaeval.api.options import Options, split_options

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from qaeval.analysis.leaderboard import Leaderboard
-from qaeval.analysis.pairing import check_signatures, paired
-from qaeval.analysis.ranking import check_system_count, rank
+from qaeval.analysis.comparison.leaderboard import Leaderboard
+from qaeval.analysis.comparison.pairing import check_signatures, paired
+from qaeval.analysis.comparison.ranking import check_system_count, rank
 from qaeval.api.evaluator import Evaluator
 from qaeval.api.options import Options
 from qaeval.errors import InputError, listed

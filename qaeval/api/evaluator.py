@@ -12,6 +12,7 @@ from qaeval.benchmarks.table import BENCHMARKS
 from qaeval.errors import InputError, option
 from qaeval.profiles.scorer import spans_of
 from qaeval.readers import cells
+from qaeval.readers.choosing import check_named_id
 from qaeval.readers.harnesses import BEST_TEXT, HARNESS_SAMPLES, N_BEST
 from qaeval.readers.layouts import Layout, first_match
 from qaeval.readers.names import PREDICTION, candidates
@@ -57,7 +58,7 @@ class Evaluator:
         paths, ids = inputs.reference_paths(source, layout, reading), inputs.id_paths(source, layout, reading)
         self._source = source
         if holds_predictions:
-            inputs.check_named_id([source], reading)
+            check_named_id([source], reading.id_column)
         self._own_paths = self._own_prediction_paths(source) if holds_predictions else []
         table = inputs.read_table(
             source, [*ids, *paths, *self._own_paths], reading, likely.needs if likely else ()
@@ -149,7 +150,7 @@ class Evaluator:
         keyed_as = self.gold.layout if gold_key and source.has(gold_key) else layout
         ids = inputs.id_paths(source, keyed_as, reading)
         paths = inputs.prediction_paths(source, layout, reading)
-        inputs.check_named_id([self._source, source], reading)
+        check_named_id([self._source, source], reading.id_column)
         # The official scorers give 0 to a submission of no ids; anywhere else it is more likely a mistake.
         if not source.head.size and not (self._is_named and benchmark.has_official_scorer and self.gold.ids):
             raise InputError(f"{source.name} has no rows, so there is nothing to score.")

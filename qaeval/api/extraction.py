@@ -15,6 +15,7 @@ from qaeval.extraction.run import run
 from qaeval.extraction.scheme import Kind, Rules, Scheme
 from qaeval.metrics.overlap import Overlap
 from qaeval.profiles.profile import Profile, check_choice
+from qaeval.readers.choosing import check_named_id
 from qaeval.readers.layouts import Layout, first_match
 from qaeval.readers.names import canonical
 from qaeval.readers.table import Source
@@ -72,7 +73,8 @@ def evaluate_extraction(
         owner = next((each for each in OFFICIAL.values() if _is_in(each.gold_layout, source)), None)
         source = _laid_out(owner.gold_layout if owner else None, source)
         gold = read_documents(source, reading, expected, is_gold=True)
-        source = open_documents(predictions, reading, is_gold=False)
+        gold_source, source = source, open_documents(predictions, reading, is_gold=False)
+        check_named_id([gold_source, source], reading.id_column)
         layouts = [each.prediction_layout for each in OFFICIAL.values() if each.prediction_layout]
         source = _laid_out(first_match(layouts, source), source)
         expected = expected._replace(fields=named | field_names(gold))

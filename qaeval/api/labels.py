@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, TypedDict, Unpack
 
-from qaeval.analysis.label_inputs import PREDICTED, SCORE, LabelReading, read_pair
-from qaeval.analysis.labels import LabelReport, report_on_counts, report_on_labels
-from qaeval.analysis.thresholds import Goal, ThresholdReport, report_on_scores
+from qaeval.analysis.labels.inputs import PREDICTED, SCORE, LabelReading, read_pair
+from qaeval.analysis.labels.report import LabelReport, report_on_counts, report_on_labels
+from qaeval.analysis.thresholds.report import Goal, ThresholdReport, report_on_scores
 from qaeval.errors import InputError, listed, option, quoted
 from qaeval.metrics.fscore import check_beta
 from qaeval.profiles.profile import check_choice

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     results = {system.name: system.results[""] for system in board.systems}
     slices = {column: system_slices(results, column, board.metric) for column in arguments.by}
     if arguments.html:
-        from qaeval.reports.html import write_html
+        from qaeval.reports.pages.results import write_html
 
         write_html(board, arguments.html, by=arguments.by)
     *tables, method = board.blocks()

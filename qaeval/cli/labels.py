@@ -2,8 +2,8 @@
 
 import argparse
 
-from qaeval.analysis.confusion import METRICS
-from qaeval.analysis.labels import LabelReport
+from qaeval.analysis.labels.confusion import METRICS
+from qaeval.analysis.labels.report import LabelReport
 from qaeval.api.labels import LabelOptions, label_report
 from qaeval.cli import gates
 from qaeval.cli.options import add_part_arguments

@@ -5,7 +5,7 @@ import argparse
 from qaeval.cli.output import add_output_arguments, note, show
 from qaeval.display.blocks import Block, Facts, Heading, Paragraph
 from qaeval.reports.files import check_outputs
-from qaeval.reports.site import build_site, input_paths
+from qaeval.reports.pages.site import build_site, input_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.examples:
         write_rows(arguments.examples, result.to_columns("error_kind", *arguments.by))
     if arguments.html:
-        from qaeval.reports.html import write_html
+        from qaeval.reports.pages.results import write_html
 
         title = stem_and_suffix(arguments.predictions or arguments.gold)[0].strip("-")
         write_html(result, arguments.html, title=title, by=arguments.by)

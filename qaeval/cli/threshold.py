@@ -2,11 +2,11 @@
 
 import argparse
 
-from qaeval.analysis.abstention import AbstentionReport
-from qaeval.analysis.confusion import METRICS
-from qaeval.analysis.label_inputs import LABEL, open_labels
-from qaeval.analysis.selective import Outcome
-from qaeval.analysis.thresholds import ThresholdReport
+from qaeval.analysis.labels.confusion import METRICS
+from qaeval.analysis.labels.inputs import LABEL, open_labels
+from qaeval.analysis.thresholds.abstention import AbstentionReport
+from qaeval.analysis.thresholds.report import ThresholdReport
+from qaeval.analysis.thresholds.selective import Outcome
 from qaeval.api.abstaining import abstention_threshold
 from qaeval.api.labels import LabelOptions, best_threshold
 from qaeval.cli import gates

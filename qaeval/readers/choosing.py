@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from qaeval.errors import InputError, listed, option
 from qaeval.readers.names import ID, PREDICTION, Role, canonical, find
+from qaeval.readers.table import BARE, Source
 from qaeval.runtime import lazy_pattern
 
 DOCUMENT_ID = ID._replace(names=("note_id", "doc_id", "document_id", "report_id", "noteid", "docid"))
@@ -41,6 +42,20 @@ def find_ids(
             if not (isinstance(given, str) or len(given) == 1) or not find_ids(source, names, None, *roles):
                 raise
     return next(filter(None, (find(source, names, role) for role in roles)), [])
+
+
+def check_named_id(sources: Iterable[Source], given: str | Sequence[str] | None) -> None:
+    """One side may call the id by a usual name instead, but not every side: then the name is misspelled."""
+    errors = []
+    for source in sources if given else ():
+        try:
+            if BARE not in source.columns:
+                find(source.name, source.columns, ID, given)
+                return
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
 
 
 def refuse_kept_gold(source: str, unread: Iterable[str], gold: Iterable[str], *, is_copy: bool) -> None:

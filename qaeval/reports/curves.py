@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from qaeval.analysis.abstention import AbstentionReport
-from qaeval.analysis.threshold_blocks import TITLES
-from qaeval.analysis.thresholds import ThresholdReport
+from qaeval.analysis.thresholds.abstention import AbstentionReport
+from qaeval.analysis.thresholds.blocks import TITLES
+from qaeval.analysis.thresholds.report import ThresholdReport
 from qaeval.display.blocks import percent
 from qaeval.errors import InputError
 from qaeval.reports.files import replacing

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from qaeval.analysis.ranking import check_gold_column
+from qaeval.analysis.comparison.ranking import check_gold_column
 from qaeval.display.blocks import Grid, percent
 from qaeval.metrics.naming import metric_label
 from qaeval.reports.summary import named_groups

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from qaeval.errors import InputError, option
 from qaeval.readers import cells, names
+from qaeval.readers.choosing import find_ids
 from qaeval.readers.gather import column_at, gather, short_columns
 from qaeval.readers.layouts import Layout
 from qaeval.readers.names import ID, NO_ANSWER_SCORE, PREDICTION, REFERENCES, Role
@@ -68,34 +69,11 @@ def swapped(name: str, holds: str) -> InputError:
 
 
 def id_paths(source: Source, layout: Layout | None, reading: Reading) -> list[str]:
-    given = reading.id_column
     if BARE in source.columns:
         return ["id"] if source.has("id") else []
-    if not given:
-        return names.find(source.name, source.columns, ID, layout.id_column if layout else None)
-    try:
-        return names.find(source.name, source.columns, ID, given)
-    except InputError:
-        # The two sides may call a one-column id by different names.
-        if (isinstance(given, str) or len(given) == 1) and (
-            usual := names.find(source.name, source.columns, ID)
-        ):
-            return usual
-        raise
-
-
-def check_named_id(sources: Sequence[Source], reading: Reading) -> None:
-    """One side may call the id by a usual name instead, but not every side: then the name is misspelled."""
-    errors = []
-    for source in sources if reading.id_column else ():
-        try:
-            if BARE not in source.columns:
-                names.find(source.name, source.columns, ID, reading.id_column)
-                return
-        except InputError as error:
-            errors.append(error)
-    if errors:
-        raise errors[0]
+    return find_ids(
+        source.name, source.columns, reading.id_column or (layout.id_column if layout else None), ID
+    )
 
 
 def _answer_paths(source: Source, role: Role, given: str | Sequence[str] | None) -> list[str]:

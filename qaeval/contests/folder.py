@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from qaeval.api.manifest import MANIFEST, GoldSet, Manifest
+from qaeval.contests.manifest import MANIFEST, GoldSet, Manifest
 from qaeval.errors import InputError
 from qaeval.readers.sources import stem_and_suffix
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qaeval.analysis.label_inputs import Side
+from qaeval.analysis.labels.inputs import Side
 from qaeval.errors import InputError, listed, option
 from qaeval.readers import cells
 from qaeval.readers.columns import in_arrow

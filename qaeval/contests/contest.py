@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qaeval.analysis.leaderboard import Leaderboard
-from qaeval.analysis.ranking import check_system_count, rank
+from qaeval.analysis.comparison.leaderboard import Leaderboard
+from qaeval.analysis.comparison.ranking import check_system_count, rank
 from qaeval.api.comparing import Referee
-from qaeval.api.folder import WHOLE, Files, find_gold, find_submissions
-from qaeval.api.manifest import MANIFEST, Credit, GoldSet, Manifest
+from qaeval.contests.folder import WHOLE, Files, find_gold, find_submissions
+from qaeval.contests.manifest import MANIFEST, Credit, GoldSet, Manifest
 from qaeval.errors import InputError
 from qaeval.scoring.result import Result
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from qaeval.analysis.leaderboard import Leaderboard
-from qaeval.api.contest import Contest, score_folder
-from qaeval.api.folder import SUBMISSIONS, find_gold
-from qaeval.api.manifest import manifest_path, read_manifest
+from qaeval.analysis.comparison.leaderboard import Leaderboard
+from qaeval.contests.contest import Contest, score_folder
+from qaeval.contests.folder import SUBMISSIONS, find_gold
+from qaeval.contests.manifest import manifest_path, read_manifest
 from qaeval.errors import InputError
 from qaeval.metrics.fscore import SCORE_NAMES
 from qaeval.readers.names import distinct_names
-from qaeval.reports.charts import timeline
 from qaeval.reports.files import check_outputs, replacing
-from qaeval.reports.html import score_page
-from qaeval.reports.pages import render
+from qaeval.reports.pages.charts import timeline
+from qaeval.reports.pages.rendering import render
+from qaeval.reports.pages.results import score_page
+from qaeval.reports.pages.standings import standings
 from qaeval.reports.rows import to_json
-from qaeval.reports.standings import standings
 from qaeval.runtime import collection_paused
 from qaeval.scoring.mismatches import direction
 from qaeval.scoring.slices import TEXT_COLUMNS

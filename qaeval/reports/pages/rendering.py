@@ -21,7 +21,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def _asset(name: str) -> str:
-    return (files("qaeval.reports") / "templates" / name).read_text(encoding="utf-8")
+    return (files("qaeval.reports.pages") / "templates" / name).read_text(encoding="utf-8")
 
 
 def _shown(value: Any) -> Any:

@@ -9,8 +9,8 @@ from qaeval.extraction.records import Records
 from qaeval.extraction.result import ExtractionResult
 from qaeval.extraction.summary import INVALID
 from qaeval.readers.names import QUESTION_NAMES, distinct_names
-from qaeval.reports.colouring import written
-from qaeval.reports.explorer import Explorer, Line, Mark, Run, Tone, column_label
+from qaeval.reports.pages.colouring import written
+from qaeval.reports.pages.explorer import Explorer, Line, Mark, Run, Tone, column_label
 from qaeval.reports.summary import slice_name
 from qaeval.scoring.row_columns import MISSING
 

@@ -3,14 +3,14 @@
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from qaeval.analysis import tables
+from qaeval.analysis.comparison import tables
 from qaeval.display.blocks import counted, percent
 from qaeval.metrics.naming import metric_label
-from qaeval.reports.charts import Bar, axis_over
+from qaeval.reports.pages.charts import Bar, axis_over
 from qaeval.scoring.misses import KINDS
 
 if TYPE_CHECKING:
-    from qaeval.analysis.leaderboard import Leaderboard, System
+    from qaeval.analysis.comparison.leaderboard import Leaderboard, System
 
 ERROR_HINTS = {
     "too_long": "holds a whole reference, and more",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from qaeval.analysis.tables import leaderboard_blocks
+from qaeval.analysis.comparison.tables import leaderboard_blocks
 from qaeval.display.blocks import Block, counted
 from qaeval.display.latex import to_latex
 from qaeval.display.markdown import to_markdown

@@ -8,7 +8,7 @@ from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counte
 from qaeval.metrics.naming import metric_label
 
 if TYPE_CHECKING:
-    from qaeval.analysis.leaderboard import Leaderboard, Pair
+    from qaeval.analysis.comparison.leaderboard import Leaderboard, Pair
 
 # Past this, a list of all pairs is too long to read.
 _MOST_SYSTEMS_IN_FULL = 12

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qaeval.analysis.confusion import Floats
-from qaeval.analysis.cross_validation import Flags
+from qaeval.analysis.labels.confusion import Floats
+from qaeval.analysis.thresholds.cross_validation import Flags
 from qaeval.benchmarks.parts import own_abstentions, raw_scores
 from qaeval.errors import InputError, quoted
 from qaeval.metrics.ratios import share

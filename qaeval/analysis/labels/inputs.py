@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from qaeval.errors import InputError, option
 from qaeval.readers import cells, names
-from qaeval.readers.choosing import DOCUMENT_ID, find_column, find_ids, refuse_kept_gold
+from qaeval.readers.choosing import DOCUMENT_ID, check_named_id, find_column, find_ids, refuse_kept_gold
 from qaeval.readers.columns import in_arrow, is_instance
 from qaeval.readers.gather import column_at, gather, short_columns
 from qaeval.readers.names import ID, NO_ANSWER_SCORE, PREDICTION, REFERENCES, Role
@@ -84,7 +84,7 @@ def open_labels(data: Any, name: str, given: Sequence[Any] = (), part: Part = WH
 
 def _open(data: Any, name: str, reading: LabelReading, part: Part = WHOLE) -> Source:
     if (values := _array(data)) is not None:
-        return Source(Table(name, {BARE: values}, len(values)))
+        return Source(Table(name, {BARE: values}, len(values), index=getattr(data, "index", None)))
     source = open_labels(data, name, reading.columns, part)
     if not is_instance(data, "pandas", "DataFrame"):
         return source
@@ -121,6 +121,7 @@ def read_pair(table: Any, references: Any, others: Any, role: Role, reading: Lab
         paths = [_path(source, reading.label_column, LABEL, _GOLD), _path(source, reading.other_column, role)]
         if paths[0] == paths[1]:
             raise InputError(f"{source.name}: the labels and the {keyword} are one column. Name two.")
+        check_named_id([source], reading.id_column)
         gold, other = _sides(source, paths, _id_paths(source, reading, ID), [])
         return Pair(gold, other, None)
 
@@ -130,6 +131,7 @@ def read_pair(table: Any, references: Any, others: Any, role: Role, reading: Lab
         _path(first, reading.label_column, LABEL, _GOLD),
         _path(second, reading.other_column, role, *fallbacks),
     ]
+    check_named_id([first, second], reading.id_column)
     ours, theirs = (_id_paths(source, reading, ID, DOCUMENT_ID) for source in (first, second))
     (gold,) = _sides(first, paths[:1], ours, short_columns(first))
     (other,) = _sides(second, paths[1:], theirs, short_columns(second))

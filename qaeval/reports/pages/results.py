@@ -9,13 +9,13 @@ from qaeval.errors import InputError
 from qaeval.extraction.result import ExtractionResult
 from qaeval.metrics.naming import metric_label
 from qaeval.readers.names import canonical, question_column
-from qaeval.reports.charts import MOST_SLICES, Bar, DotRow, Dots, Estimate
-from qaeval.reports.explorer import column_label
 from qaeval.reports.files import replacing
-from qaeval.reports.pages import render
-from qaeval.reports.questions import disagreement_explorer, question_explorer
+from qaeval.reports.pages.charts import MOST_SLICES, Bar, DotRow, Dots, Estimate
+from qaeval.reports.pages.explorer import column_label
+from qaeval.reports.pages.questions import disagreement_explorer, question_explorer
+from qaeval.reports.pages.rendering import render
+from qaeval.reports.pages.standings import ERROR_HINTS, standings
 from qaeval.reports.slices import system_slices
-from qaeval.reports.standings import ERROR_HINTS, standings
 from qaeval.reports.summary import audit_facts, counts_line, found_errors, method_facts
 from qaeval.runtime import collection_paused
 from qaeval.scoring.audit import audit_gold
@@ -24,7 +24,7 @@ from qaeval.scoring.misses import KINDS
 from qaeval.scoring.result import Result
 
 if TYPE_CHECKING:
-    from qaeval.analysis.leaderboard import Leaderboard
+    from qaeval.analysis.comparison.leaderboard import Leaderboard
 
 _MOST_SERIES = 5
 
@@ -43,7 +43,7 @@ def write_html(
             page = score_page(report, title, by)
         elif isinstance(report, ExtractionResult):
             # Only this page needs NumPy.
-            from qaeval.reports.extraction_page import extraction_page
+            from qaeval.reports.pages.extraction import extraction_page
 
             page = extraction_page(report, title, by)
         else:

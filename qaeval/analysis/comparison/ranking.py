@@ -7,8 +7,8 @@ from statistics import fmean
 
 import numpy as np
 
-from qaeval.analysis.leaderboard import LEVEL, Leaderboard, Pair, System
-from qaeval.analysis.panel import Panel, pooled_clusters
+from qaeval.analysis.comparison.leaderboard import LEVEL, Leaderboard, Pair, System
+from qaeval.analysis.comparison.panel import Panel, pooled_clusters
 from qaeval.errors import InputError, quoted
 from qaeval.metrics.intervals import RESAMPLES, check_resampling
 from qaeval.metrics.naming import metric_named

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from qaeval.analysis.confusion import ClassScores
-from qaeval.analysis.label_intervals import AVERAGES
+from qaeval.analysis.labels.confusion import ClassScores
+from qaeval.analysis.labels.intervals import AVERAGES
 from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent, percent_range
 from qaeval.display.decisions import TITLES, UNDEFINED, marked_percent
 from qaeval.metrics.ratios import ratio_method
 
 if TYPE_CHECKING:
-    from qaeval.analysis.labels import LabelReport
+    from qaeval.analysis.labels.report import LabelReport
 
 # A wider matrix fits no screen, so its largest cells stand for it.
 _WIDEST_MATRIX = 15

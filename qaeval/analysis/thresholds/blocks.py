@@ -3,14 +3,14 @@
 import math
 from typing import TYPE_CHECKING
 
-from qaeval.analysis.cross_validation import FOLDS
-from qaeval.analysis.label_blocks import metric_titles, score_cells
+from qaeval.analysis.labels.blocks import metric_titles, score_cells
+from qaeval.analysis.thresholds.cross_validation import FOLDS
 from qaeval.display.blocks import Block, Facts, Grid, Heading, Paragraph, counted, percent
 from qaeval.display.decisions import UNDEFINED, decision_blocks
 
 if TYPE_CHECKING:
-    from qaeval.analysis.abstention import AbstentionReport
-    from qaeval.analysis.thresholds import ThresholdReport
+    from qaeval.analysis.thresholds.abstention import AbstentionReport
+    from qaeval.analysis.thresholds.report import ThresholdReport
 
 TITLES = {"exact_match": "Exact match", "f1": "F1"}
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qaeval.analysis.confusion import Floats
-from qaeval.analysis.cross_validation import Flags, deal, held_out
-from qaeval.analysis.selective import METRICS, Outcome, Questions, RiskCoverage
-from qaeval.analysis.threshold_blocks import abstention_blocks
+from qaeval.analysis.labels.confusion import Floats
+from qaeval.analysis.thresholds.blocks import abstention_blocks
+from qaeval.analysis.thresholds.cross_validation import Flags, deal, held_out
+from qaeval.analysis.thresholds.selective import METRICS, Outcome, Questions, RiskCoverage
 from qaeval.benchmarks.parts import answerability
 from qaeval.display.blocks import Block
 from qaeval.display.printed import Printed

@@ -6,9 +6,6 @@ from functools import partial
 from qaeval.extraction.counts import METRICS, MODES, Counts
 from qaeval.extraction.result import ExtractionResult
 from qaeval.metrics.naming import metric_label
-from qaeval.reports.charts import MOST_SLICES, DotRow, Dots, Estimate, largest
-from qaeval.reports.documents import FATES, document_explorer
-from qaeval.reports.explorer import column_label
 from qaeval.reports.extraction import (
     document_groups,
     documents_line,
@@ -17,7 +14,10 @@ from qaeval.reports.extraction import (
     headline_label,
     totals_grid,
 )
-from qaeval.reports.pages import render
+from qaeval.reports.pages.charts import MOST_SLICES, DotRow, Dots, Estimate, largest
+from qaeval.reports.pages.documents import FATES, document_explorer
+from qaeval.reports.pages.explorer import column_label
+from qaeval.reports.pages.rendering import render
 
 
 def extraction_page(result: ExtractionResult, title: str, by: Sequence[str]) -> str:

@@ -10,8 +10,8 @@ from qaeval.profiles.scorer import spans_of
 from qaeval.readers import cells
 from qaeval.readers.names import distinct_names, question_column
 from qaeval.readers.table import Absent
-from qaeval.reports.colouring import Colourer, written
-from qaeval.reports.explorer import DIVIDER, Explorer, Line, Mark, Run, column_label
+from qaeval.reports.pages.colouring import Colourer, written
+from qaeval.reports.pages.explorer import DIVIDER, Explorer, Line, Mark, Run, column_label
 from qaeval.reports.summary import slice_name
 from qaeval.scoring.audit import located_answers
 from qaeval.scoring.explanation import score_question

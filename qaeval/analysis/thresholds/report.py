@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qaeval.analysis.confusion import ClassScores, Floats
-from qaeval.analysis.cross_validation import Flags, deal, held_out
-from qaeval.analysis.label_classes import BLANK, describe_classes, read_classes
-from qaeval.analysis.label_inputs import Pair, read_scores
-from qaeval.analysis.labels import NO_LABEL, merge_notes
-from qaeval.analysis.threshold_blocks import threshold_blocks
+from qaeval.analysis.labels.classes import BLANK, describe_classes, read_classes
+from qaeval.analysis.labels.confusion import ClassScores, Floats
+from qaeval.analysis.labels.inputs import Pair, read_scores
+from qaeval.analysis.labels.report import NO_LABEL, merge_notes
+from qaeval.analysis.thresholds.blocks import threshold_blocks
+from qaeval.analysis.thresholds.cross_validation import Flags, deal, held_out
 from qaeval.display.blocks import Block
 from qaeval.display.printed import Printed
 from qaeval.errors import InputError, option

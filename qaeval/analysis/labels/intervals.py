@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from qaeval.analysis.confusion import METRICS, ClassScores, Floats, rates
+from qaeval.analysis.labels.confusion import METRICS, ClassScores, Floats, rates
 from qaeval.metrics.ratios import denominators, ratio_intervals, share
 
 Counts = NDArray[np.int64]

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qaeval.analysis.confusion import METRICS, ClassScores, figures_of
-from qaeval.analysis.label_blocks import label_blocks
-from qaeval.analysis.label_classes import BLANK, Classes, Codes, class_key, is_number, read_classes, tally
-from qaeval.analysis.label_inputs import Pair
-from qaeval.analysis.label_intervals import (
+from qaeval.analysis.labels.blocks import label_blocks
+from qaeval.analysis.labels.classes import BLANK, Classes, Codes, class_key, is_number, read_classes, tally
+from qaeval.analysis.labels.confusion import METRICS, ClassScores, figures_of
+from qaeval.analysis.labels.inputs import Pair
+from qaeval.analysis.labels.intervals import (
     AVERAGES,
     MOST_RESCORED,
     Intervals,

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from qaeval.profiles.profile import Answer
 from qaeval.profiles.scorer import Scorer, spans_of
-from qaeval.reports.explorer import Run, Tone
+from qaeval.reports.pages.explorer import Run, Tone
 from qaeval.text.tokenizers import words_or_characters
 
 _LONGEST_ANSWER = 2_000

@@ -1,0 +1,1 @@
+"""Several systems on the same gold: their ranks, and which gaps are real."""

@@ -1,0 +1,1 @@
+"""Curves, and the threshold on a score: for labels, and for abstention."""

@@ -1,0 +1,1 @@
+"""A leaderboard's folder: its manifest, its gold and its submissions, scored."""

@@ -1,0 +1,1 @@
+"""HTML: the pages of results, and the site of a leaderboard."""
