@@ -5,7 +5,7 @@ import json
 import pytest
 
 import qaeval
-from qaeval.reports import explorer
+from qaeval.reports.pages import explorer
 from tests.browser import Page, start_browser
 from tests.data import CONFORMANCE, FIXTURES, needs_shared
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import qaeval
-from qaeval.analysis import label_intervals
+from qaeval.analysis.labels import intervals as label_intervals
 from qaeval.extraction.intervals import tally_intervals
 from tests.data import FIXTURES
 

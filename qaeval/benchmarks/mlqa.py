@@ -5,16 +5,19 @@ import unicodedata
 
 from qaeval.benchmarks.parts import ARTICLES, article_steps
 from qaeval.benchmarks.squad import SQUAD, SquadOutput
+from qaeval.runtime import lazy_pattern
 from qaeval.text import collapse_whitespace, delete_ascii_punctuation, lowercase
 from qaeval.text.step import joinable
-from qaeval.text.unicode import CharacterMap
 
-# By Python's Unicode tables, as in the official scorer; those of `regex` may be newer.
-_PUNCTUATION = CharacterMap(lambda character: "" if unicodedata.category(character)[0] == "P" else character)
+_MARK = lazy_pattern(r"[^\0-\x7f\w]")
 
 
 def _delete_unicode_punctuation(text: str) -> str:
-    return _PUNCTUATION.apply(text)
+    # By Python's Unicode tables, as in the official scorer; those of `regex` may be newer.
+    for mark in () if text.isascii() else set(_MARK.findall(text)):
+        if unicodedata.category(mark).startswith("P"):
+            text = text.replace(mark, "")
+    return text
 
 
 def _space_ideographs(text: str) -> str:

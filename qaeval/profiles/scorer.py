@@ -14,6 +14,9 @@ from qaeval.text.simple import collapse_whitespace
 from qaeval.text.step import normalize_all
 from qaeval.text.tokenizers import EXHAUSTIVE, close_up_unspaced, words, words_or_characters
 
+# Past this many characters, the steps' forms for joined texts are the faster for a single one too.
+_LONG_TEXT = 1000
+
 
 def spans_of(answer: Answer) -> tuple[str, ...]:
     return (answer,) if isinstance(answer, str) else answer
@@ -51,6 +54,8 @@ class Scorer:
         )
 
     def normalize(self, text: str) -> str:
+        if len(text) > _LONG_TEXT:
+            return normalize_all(self._steps, [text])[text]
         for function in self._functions:
             text = function(text)
         return text

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -69,9 +71,10 @@ class ArrowColumn(Sequence[Any]):
         return ArrowColumn, (pa.concat_arrays(self.array.chunks) if self.array.num_chunks else self.array,)
 
     def take(self, rows: Sequence[int | None]) -> "ArrowColumn":
-        return ArrowColumn(
-            self.array.take(rows.array if isinstance(rows, ArrowColumn) else pa.array(rows, pa.int64()))
-        )
+        indices = rows.array if isinstance(rows, ArrowColumn) else pa.array(rows, pa.int64())
+        # Arrow joins all of a column's chunks to take from them, so it gets only the stretch that is needed.
+        first, last = (bound or 0 for bound in pc.min_max(indices).as_py().values())
+        return ArrowColumn(self.array[first : last + 1].take(pc.subtract(indices, first)))
 
     def field(self, name: str) -> "ArrowColumn | None":
         if pa.types.is_struct(self.array.type) and self.array.type.get_field_index(name) >= 0:
@@ -96,17 +99,38 @@ class ArrowColumn(Sequence[Any]):
         texts = pc.list_flatten(self.array)
         return not texts.null_count and ArrowColumn(texts).as_texts(allow_nulls=True) is not None
 
-    def has_empty_list(self) -> bool:
-        return bool(pc.min(pc.list_value_length(self.array)).as_py() == 0)
+    def are_filled(self) -> list[bool]:
+        """Whether each list has items."""
+        return list((pc.list_value_length(self.array).to_numpy() > 0).tolist())
 
-    def has_repeats(self) -> bool:
-        return len(pc.unique(self.array)) < len(self)
+    def hold(self, texts: "ArrowColumn") -> Any:
+        """Whether each list has the other column's text among its items, as a NumPy array."""
+        owners = np.repeat(np.arange(len(self)), pc.list_value_length(self.array).to_numpy())
+        is_equal = pc.equal(texts.array.take(owners), pc.list_flatten(self.array))
+        return np.bincount(owners[is_equal.to_numpy()], minlength=len(self)) > 0
+
+    @cached_property
+    def _hashes(self) -> Any:
+        # Arrow's own hash tables copy every id, which takes twenty times the memory.
+        return np.fromiter(map(hash, self), np.int64, len(self))
+
+    def may_repeat(self) -> bool:
+        hashes = np.sort(self._hashes)
+        return bool((hashes[1:] == hashes[:-1]).any())
 
     def equals(self, other: "ArrowColumn") -> bool:
         return bool(self.array.equals(other.array))
 
-    def positions_in(self, other: "ArrowColumn") -> "ArrowColumn":
-        return ArrowColumn(pc.index_in(self.array, value_set=other.array.cast(self.array.type)))
+    def positions_in(self, other: "ArrowColumn") -> "ArrowColumn | None":
+        """Each text's row in the other column, or null. None if different texts hash alike."""
+        ours, theirs = np.argsort(self._hashes), np.argsort(other._hashes)
+        rows = np.empty_like(ours)
+        rows[ours] = theirs[
+            np.searchsorted(other._hashes[theirs], self._hashes[ours]).clip(max=len(theirs) - 1)
+        ]
+        found = pa.array(rows, mask=other._hashes[rows] != self._hashes)
+        is_right = pc.all(pc.equal(other.array.take(found), self.array), min_count=0).as_py()
+        return ArrowColumn(found) if is_right else None
 
 
 def arrow_table(name: str, table: Any) -> Table:

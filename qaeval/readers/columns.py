@@ -2,11 +2,12 @@
 
 import sys
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
+from operator import contains
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from qaeval.readers.table import Absent, Column, is_record
+from qaeval.readers.table import BATCH_ROWS, Absent, Column, is_record
 
 if TYPE_CHECKING:
     from qaeval.readers.arrow import ArrowColumn
@@ -62,7 +63,7 @@ def _field(cell: Any, key: str) -> Any:
 
 def first_repeat(ids: Column) -> tuple[int, int] | None:
     """The rows of the first id that occurs twice."""
-    if ids.has_repeats() if in_arrow(ids) else len(set(ids)) < len(ids):
+    if ids.may_repeat() if in_arrow(ids) else len(set(ids)) < len(ids):
         seen: dict[str, int] = {}
         for row, key in enumerate(ids):
             if seen.setdefault(key, row) != row:
@@ -78,10 +79,23 @@ def same_cells(ours: Column, theirs: Column) -> bool:
 
 def positions(ids: Column, among: Column) -> Sequence[int | None]:
     """For each id, its row in the other column, or None."""
-    if in_arrow(ids) and in_arrow(among):
-        return ids.positions_in(among)
+    if in_arrow(ids) and in_arrow(among) and len(among) and (rows := ids.positions_in(among)) is not None:
+        return rows
     return list(map(dict(zip(among, range(len(among)), strict=True)).get, ids))
 
 
+def are_filled(lists: Column) -> list[bool]:
+    return lists.are_filled() if in_arrow(lists) else list(map(bool, lists))
+
+
 def has_empty_cell(lists: Column) -> bool:
-    return lists.has_empty_list() if in_arrow(lists) else not all(lists)
+    return not all(lists.are_filled() if in_arrow(lists) else lists)
+
+
+def hold(lists: Column, texts: Column) -> Iterable[bool]:
+    """Whether each list has the text of its row among its items."""
+    if in_arrow(lists) and in_arrow(texts):
+        starts = range(0, len(lists), BATCH_ROWS)
+        parts = (lists[at : at + BATCH_ROWS].hold(texts[at : at + BATCH_ROWS]).tolist() for at in starts)
+        return chain.from_iterable(parts)
+    return map(contains, lists, texts)

@@ -29,12 +29,8 @@ def score_columnar(scorer: Scorer, predictions: Column, references: Column) -> b
     size, alternatives = len(answers), choices.flatten()
     lengths = pc.list_value_length(choices).to_numpy()
     owners = np.repeat(np.arange(size), lengths)
-
-    def any_reference(flags: Any) -> Any:
-        return np.bincount(owners[_flags(flags)], minlength=size) > 0
-
-    is_match = any_reference(pc.equal(answers.take(owners), alternatives))
-    has_wide_reference = any_reference(pc.invert(pc.string_is_ascii(alternatives)))
+    is_match = ArrowColumn(choices).hold(ArrowColumn(answers))
+    has_wide_reference = np.bincount(owners[~_flags(pc.string_is_ascii(alternatives))], minlength=size) > 0
     is_taken = _flags(pc.string_is_ascii(answers)) & (lengths > 0) & (is_match | ~has_wide_reference)
     rows = np.flatnonzero(is_taken & ~is_match if scorer.match_is_perfect else is_taken)
     pairs = np.flatnonzero((is_taken & ~is_match)[owners])

@@ -2,16 +2,16 @@
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain, compress
-from operator import not_
+from operator import gt, not_
 from typing import TYPE_CHECKING, Any
 
 from qaeval.metrics.fscore import EXACT_MATCH
 from qaeval.profiles.clinical import CLINICAL
 from qaeval.profiles.profile import Answer
 from qaeval.profiles.scorer import Scorer
-from qaeval.readers.columns import take
+from qaeval.readers.columns import hold, take
 from qaeval.readers.table import LazyColumns
 from qaeval.runtime import collection_paused, lazy_pattern
 from qaeval.text.clinical import KINDS
@@ -70,11 +70,11 @@ def _flags(result: "Result", declined: Sequence[bool] | None) -> dict[str, Seque
 
 def count_unsafe_matches(result: "Result") -> int:
     """How many exact matches differ, in a number or a sign, from every reference that they match."""
-    answers = zip(result.column("prediction"), result.column("references"), strict=True)
+    is_verbatim = hold(result.column("references"), result.column("prediction"))
+    rows = list(compress(range(result.count), map(gt, map(bool, result.scores["exact_match"]), is_verbatim)))
+    is_unsafe = partial(_is_unsafe, result.scorer)
     return sum(
-        _is_unsafe(result.scorer, prediction, references)
-        for prediction, references in compress(answers, result.scores["exact_match"])
-        if prediction not in references
+        sum(map(is_unsafe, predictions, references)) for _, predictions, references in _batches(result, rows)
     )
 
 

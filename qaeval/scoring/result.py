@@ -14,7 +14,7 @@ from qaeval.metrics.intervals import RESAMPLES, check_resampling
 from qaeval.metrics.naming import metric_named
 from qaeval.profiles.scorer import Scorer
 from qaeval.readers import cells
-from qaeval.readers.columns import take
+from qaeval.readers.columns import are_filled, take
 from qaeval.readers.gather import PASSAGE_KEY, column_at
 from qaeval.readers.table import Absent, Column, LazyColumns, Table
 from qaeval.scoring.clusters import NO_CLUSTERS, Clusters, check_cluster_keys, clusters_of, default_clusters
@@ -96,7 +96,7 @@ class Result:
     @cached_property
     def answerable(self) -> list[bool]:
         references, select = self.column("references"), self.settings.profile.select_references
-        return list(map(bool, map(select, references) if select else references))
+        return are_filled(list(map(select, references)) if select else references)
 
     @property
     def is_missing(self) -> Column:

@@ -1,4 +1,4 @@
-"""Every profile, per token compared"""
+"""Every profile, per token compared, beside squad on the same rows"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -25,9 +25,8 @@ def _lists(name: str) -> tuple[list[str], list[list[str]]]:
     return [answers.get(row["id"], "") for row in rows], [row["references"] for row in rows]
 
 
-def _job(name: str):
+def _job(name: str, predictions, references):
     """The work, and the tokens on both sides of every pair that the profile's rules compare."""
-    predictions, references = _lists(name)
     job = partial(qaeval.evaluate, predictions=predictions, references=references, profile=name)
     result, tokens = job(), 0
     for prediction, choices in zip(predictions, references, strict=True):
@@ -39,10 +38,10 @@ def _job(name: str):
 
 
 def measure() -> Iterator[Row]:
-    squad, squad_tokens = _job("squad")
     official = [benchmark.profile.name for benchmark in BENCHMARKS if benchmark.has_official_scorer]
     for name in sorted({*official, *_OWN_TEXT, "plain", "mkqa:fr"} - {"squad"}):
-        job, tokens = _job(name)
+        sides = _lists(name)
+        (job, tokens), (squad, squad_tokens) = _job(name, *sides), _job("squad", *sides)
         ours, theirs = fastest(job, squad)
         yield Row(
             f"`{name}`", ours / tokens, theirs / squad_tokens, None if name == "drop" else 1 / 3, "`squad`"

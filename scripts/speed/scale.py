@@ -19,7 +19,7 @@ _MILLION = 1_000_000
 
 # In a process of its own, so that the peak is this job's. A worker's memory counts as far as it is its own.
 _JOB = """
-import json, sys, threading, time
+import json, pathlib, sys, threading, time
 import datasets, psutil, pyarrow.compute, qaeval
 evaluate, me, peak = qaeval.evaluate, psutil.Process(), 0
 
@@ -37,7 +37,8 @@ def watch():
 
 def job():
     start = time.perf_counter()
-    evaluate(datasets.load_from_disk(sys.argv[1]), workers=int(sys.argv[2])).f1
+    sides = {side.name: datasets.load_from_disk(side) for side in pathlib.Path(sys.argv[1]).iterdir()}
+    evaluate(**sides, workers=int(sys.argv[2])).f1
     return time.perf_counter() - start
 
 before = used()
@@ -47,7 +48,7 @@ print(json.dumps([seconds, (peak - before) / 1e6]))
 """
 
 
-def _save(folder: str, millions: int) -> None:
+def _save(folder: str, millions: int, is_joined: bool = False) -> None:
     import datasets
     import pyarrow as pa
 
@@ -57,7 +58,13 @@ def _save(folder: str, millions: int) -> None:
     for part in range(millions):
         ids = [f"{part}{key[1:]}" for key in rows["id"]]
         parts.append(pa.table({"id": ids, "prediction": rows["prediction"], "answers": answers}))
-    datasets.Dataset(pa.concat_tables(parts), fingerprint="speed").save_to_disk(folder)
+    table = datasets.Dataset(pa.concat_tables(parts), fingerprint="speed")
+    sides = {"table": table}
+    if is_joined:
+        predictions = table.remove_columns("answers").shuffle(seed=0, keep_in_memory=True)
+        sides = {"references": table.remove_columns("prediction"), "predictions": predictions}
+    for name, side in sides.items():
+        side.save_to_disk(f"{folder}/{name}")
 
 
 def _run(folder: str, workers: int, what: str) -> list[float]:
@@ -67,11 +74,18 @@ def _run(folder: str, workers: int, what: str) -> list[float]:
 def measure() -> Iterator[Row]:
     rows = many_rows(_MILLION)
     (peer,) = fastest(partial(baseline.means, rows["prediction"], rows["references"]), rounds=1)
-    for millions, workers in [(1, 1), (1, 2), (3, 2), (10, 2)]:
+    for millions, workers, is_joined in [
+        (1, 1, False),
+        (1, 2, False),
+        (1, 2, True),
+        (3, 2, False),
+        (10, 2, False),
+    ]:
         with tempfile.TemporaryDirectory() as folder:
-            _save(folder, millions)
+            _save(folder, millions, is_joined)
             seconds, megabytes = _run(folder, workers, "time")[0], _run(folder, workers, "memory")[1]
         work = f"`Dataset`, {millions} million rows, `workers={workers}`"
+        work += ", joined to shuffled predictions" if is_joined else ""
         against = "baseline" if millions == 1 else f"baseline's million × {millions}"
         target = 30 if workers == 2 else None
         yield Row(work, seconds, millions * peer, target, against, f"{megabytes:,.0f} MB")
