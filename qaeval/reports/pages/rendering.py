@@ -31,7 +31,7 @@ def _shown(value: Any) -> Any:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("qaeval.reports"),
+        loader=PackageLoader("qaeval.reports.pages"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
