@@ -132,12 +132,15 @@ class Scorer:
             return self._score_unanswerable(prediction)
         if self.profile.compare_spans:
             return self._combine(self._compare_spans(prediction, references, normalize))
-        prediction, references = normalize(prediction), list(map(normalize, references))
-        if self._stops_at_match:
-            if prediction in references and self._has_tokens(prediction):
-                return PERFECT
-            references = list(set(references))
-        return self._combine(self.compare(prediction, references))
+        prediction = normalize(prediction)
+        if not self._stops_at_match:
+            return self._combine(self.compare(prediction, list(map(normalize, references))))
+        distinct, tokenize = set(map(normalize, references)), self.profile.tokenizer
+        if not (predicted := tokenize(prediction)) or self.profile.all_or_nothing:
+            return self._best(self.compare(prediction, list(distinct)))
+        if prediction in distinct:
+            return PERFECT
+        return self._best(overlap_scores(predicted, map(tokenize, distinct), self._multiset, self.beta))
 
     def compare(self, prediction: str, references: Sequence[str]) -> list[Scores]:
         """Score a normalized prediction against each normalized reference."""

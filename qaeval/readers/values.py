@@ -14,8 +14,10 @@ from qaeval.errors import InputError, option, quoted
 from qaeval.readers import cells
 from qaeval.readers.columns import field, first_repeat, in_arrow
 from qaeval.readers.gather import column_at
-from qaeval.readers.table import BATCH_ROWS, Absent, Column, Table
+from qaeval.readers.table import Absent, Column, Table
 from qaeval.readers.written import written_list
+
+_CHECKED_ROWS = 512
 
 
 def convert(table: Table, column: Column, read: Callable[[Any], Any], ids: Column | None = None) -> list[Any]:
@@ -32,9 +34,9 @@ def convert(table: Table, column: Column, read: Callable[[Any], Any], ids: Colum
 def _are_texts(column: Column, flatten: Callable[[Column], Iterable[Any]] = iter) -> bool:
     """Whether all are strings within the limit. `join` checks types faster than anything else."""
     try:
-        for start in range(0, len(column), BATCH_ROWS):
-            texts = list(flatten(column[start : start + BATCH_ROWS]))
-            if len("".join(texts)) > limits.ANSWER_CHARACTERS < max(map(len, texts), default=0):
+        for start in range(0, len(column), _CHECKED_ROWS):
+            rows = column[start : start + _CHECKED_ROWS]
+            if len("".join(flatten(rows))) > limits.ANSWER_CHARACTERS < max(map(len, flatten(rows))):
                 return False
     except TypeError:
         return False

@@ -44,7 +44,7 @@ _MEANINGFUL = lazy_pattern(
     ))""",
     re.VERBOSE,
 )
-_COMPARATOR = lazy_pattern(r"([!<>=](?<![!<>=].)[!<>=]*+)\s*")
+_COMPARATORS = {mark: lazy_pattern(rf"({mark}(?<![!<>=].)[!<>=]*+)\s*") for mark in "!<>="}
 
 
 def _strip(text: str) -> str:
@@ -59,8 +59,8 @@ def _strip(text: str) -> str:
     kept = [mark if gap is None else " " for mark, gap in zip(pieces[1::3], pieces[2::3], strict=True)]
     pieces = [translate_ascii(piece, _TO_SPACES, deleted) for piece in pieces[::3]]
     text = "".join(map(add, pieces, [*kept, ""]))
-    if "<" in text or ">" in text or "=" in text:
-        text = _COMPARATOR.sub(r" \1", text)
+    for mark in filter(text.__contains__, _COMPARATORS):
+        text = _COMPARATORS[mark].sub(r" \1", text)
     return text
 
 

@@ -48,7 +48,7 @@ def _write(path: Path, columns: dict[str, list]) -> None:
                 file.writelines(json.dumps(row) + "\n" for row in rows)
 
 
-def _load_and_score(path: Path, kind: str) -> None:
+def _load(path: Path, kind: str) -> tuple[list[str], list[list[str]]]:
     import datasets
     import pandas as pd
 
@@ -62,7 +62,11 @@ def _load_and_score(path: Path, kind: str) -> None:
             files = {"data_files": str(path), "split": "train", "cache_dir": cache}
             columns = datasets.load_dataset(_BUILDERS[kind], **files, **options).to_dict()
         references = [json.loads(cell) if isinstance(cell, str) else cell for cell in columns["references"]]
-        baseline.means(columns["prediction"], references)
+        return columns["prediction"], references
+
+
+def _score(path: Path) -> float:
+    return qaeval.evaluate(path, profile="squad").f1
 
 
 def measure() -> Iterator[Row]:
@@ -71,12 +75,12 @@ def measure() -> Iterator[Row]:
     # Otherwise each load reports itself to the Hub, and the wait would count against the peer.
     datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
     for size, rounds in [(10_000, 3), (1_000_000, 1)]:
+        rows = many_rows(size)
+        # The rows are the same in every format, so the baseline is timed on them once.
+        (scoring,) = fastest(partial(baseline.means, rows["prediction"], rows["references"]), rounds=rounds)
         for kind in [*_BUILDERS, "xlsx"]:
             with tempfile.TemporaryDirectory() as folder:
-                _write(path := Path(folder, f"rows.{kind}"), many_rows(size))
-                jobs = partial(qaeval.evaluate, path, profile="squad"), partial(_load_and_score, path, kind)
-                peer = "`read_excel`" if kind == "xlsx" else "`load_dataset`"
-                target = None if kind == "xlsx" else 5
-                yield Row(
-                    f"{kind}, {size:,} rows", *fastest(*jobs, rounds=rounds), target, f"{peer} + baseline"
-                )
+                _write(path := Path(folder, f"rows.{kind}"), rows)
+                ours, loading = fastest(partial(_score, path), partial(_load, path, kind), rounds=rounds)
+            peer, target = ("`read_excel`", None) if kind == "xlsx" else ("`load_dataset`", 5)
+            yield Row(f"{kind}, {size:,} rows", ours, loading + scoring, target, f"{peer} + baseline")
