@@ -134,7 +134,10 @@ class Scorer:
             return self._combine(self._compare_spans(prediction, references, normalize))
         prediction = normalize(prediction)
         if not self._stops_at_match:
-            return self._combine(self.compare(prediction, list(map(normalize, references))))
+            texts = list(map(normalize, references))
+            # Whichever is left out, a prediction that equals two references still equals one.
+            is_perfect = texts.count(prediction) >= min(2, len(texts)) and self._has_tokens(prediction)
+            return PERFECT if is_perfect else self._combine(self.compare(prediction, texts))
         distinct, tokenize = set(map(normalize, references)), self.profile.tokenizer
         if not (predicted := tokenize(prediction)) or self.profile.all_or_nothing:
             return self._best(self.compare(prediction, list(distinct)))

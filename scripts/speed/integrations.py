@@ -1,4 +1,4 @@
-"""Adapters for training loops and clusters."""
+"""Adapters for training loops and clusters"""
 
 import math
 from collections.abc import Iterator
