@@ -366,6 +366,7 @@ BROKEN = {
     "latin.csv": ("prediction,answer\na,a\né,é\n".encode("latin-1"), "line 3.*UTF-8"),
     "wide.csv": (as_csv().encode("utf-16"), "UTF-8"),
     "cut.parquet": (as_parquet()[:-20], "Parquet"),
+    "garbled.parquet": (as_parquet().replace("北".encode(), b"\xff\xfe\xfd"), "Parquet"),
     "cut.xlsx": (as_workbook(GRID)[:-200], "xlsx"),
     "sheets.xlsx": (as_workbook(GRID, GRID), "'S1', 'S2'"),
     "formula.xlsx": (as_workbook([["prediction", "answer"], ["=1+1", "2"]]), "cell A2.*formula"),

@@ -13,6 +13,7 @@ from tests.data import SHARED, needs_shared
         ("answer-tag", "<answer></answer>", ""),
         ("answer-tag", "oak", "oak"),
         ("answer-tag", "<answer>oak</answer> in the <answer> tag", "oak"),
+        ("reply", [{"role": "assistant", "content": [{"type": {}}, {"text": "oak"}]}], "oak"),
         ("reply", "<think>a <think> b</think>oak", "oak"),
         ("reply", {"role": "assistant", "content": "oak", "refusal": None}, "oak"),
         ("boxed", r"\boxed{1} so \boxed{\frac{1}{2}}.", r"\frac{1}{2}"),

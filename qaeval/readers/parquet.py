@@ -31,6 +31,7 @@ def read_parquet(name: str, path: Path, stem: str) -> Source:
         limits.check_expansion(name, packed=path.stat().st_size, unpacked=unpacked)
         limits.check_rows(name, metadata.num_rows)
         head = next(file.iter_batches(16), None) or file.schema_arrow.empty_table()
+        head.validate(full=True)
 
     def read(columns: Collection[str]) -> Iterator[Table]:
         with _opened(name, path) as file:

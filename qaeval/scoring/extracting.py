@@ -22,7 +22,9 @@ def reply_text(cell: Any) -> str:
     replies = [message for message in messages if message.get("role", "assistant") in ("assistant", "model")]
     content: Any = replies[-1].get("content") if replies else None
     if cells.is_list(content):
-        parts = [part for part in content if not is_record(part) or part.get("type", "text").endswith("text")]
+        parts = [
+            part for part in content if not is_record(part) or str(part.get("type", "text")).endswith("text")
+        ]
         content = "".join(cells.text(part.get("text") if is_record(part) else part) for part in parts)
     return cells.text(content)
 

@@ -198,7 +198,7 @@ def report_on_labels(pair: Pair, beta: float, positive: Any, missing: Missing | 
             "which counts such rows as wrong, or to skip.",
         )
     if pair.rows is not None:
-        predicted = np.append(predicted, BLANK)[pair.rows]
+        predicted = np.concatenate([predicted, [BLANK]])[pair.rows]
     if missing == "error":
         pair.gold.refuse(predicted == BLANK, f"it has no prediction. Add one, or change {option('missing')}.")
 
