@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from qaeval.benchmarks.parts import equal_group_weights, percentage
+from qaeval.benchmarks.parts import percentage, weights_by_column
 from qaeval.benchmarks.squad import SQUAD
 from qaeval.errors import InputError, listed, quoted
 from qaeval.readers.layouts import Layout
@@ -46,8 +46,7 @@ class LongBench(Benchmark):
     indent = 4
 
     def weights(self, result: Result) -> list[float] | None:
-        tasks = list(map(str, result.table.columns.get("task", ())))
-        return equal_group_weights(tasks) if len(set(tasks)) > 1 else None
+        return weights_by_column(result, "task")
 
     def breakdown(self, result: Result) -> Mapping[Any, Result]:
         return result.by("task") if result.weights else {}

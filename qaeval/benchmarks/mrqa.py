@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from qaeval.benchmarks.parts import equal_group_weights
+from qaeval.benchmarks.parts import weights_by_column
 from qaeval.benchmarks.squad import SQUAD, SquadOutput
 from qaeval.readers.layouts import Layout
 from qaeval.readers.sources import FILE_COLUMN
@@ -43,8 +43,7 @@ class Mrqa(SquadOutput):
     may_skip_missing = True
 
     def weights(self, result: Result) -> list[float] | None:
-        subsets = list(map(str, result.table.columns.get("subset", ())))
-        return equal_group_weights(subsets) if len(set(subsets)) > 1 else None
+        return weights_by_column(result, "subset")
 
     def breakdown(self, result: Result) -> Mapping[Any, Result]:
         return result.by("subset") if result.weights else {}

@@ -39,6 +39,12 @@ def equal_group_weights(groups: Sequence[Hashable], left_out: Iterable[Hashable]
     return [weights[group] for group in groups]
 
 
+def weights_by_column(result: Result, column: str) -> list[float] | None:
+    """Equal weight for each value of a column; None if it is absent or has only one."""
+    groups = list(map(str, result.table.columns.get(column, ())))
+    return equal_group_weights(groups) if len(set(groups)) > 1 else None
+
+
 def no_answer_ranking(result: Result) -> tuple[list[int], list[float]]:
     """The rows that have a prediction, in the order their no-answer scores came in, and those scores."""
     columns = result.table.columns
